@@ -1,0 +1,17 @@
+// Compiled once for each instruction set: see simd.h.
+#pragma once
+
+#include "cpu/linear_kernels.h"
+#include "cpu/moment_kernels.h"
+
+namespace paralingam {
+namespace {
+
+constexpr Kernels kernel_table(const char* name) {
+  return {name,          screen_pair,         screen_column, exact_moments,
+          residual_sums, replace_by_residual, add_products,  update_correlations,
+          subtract_rows};
+}
+
+}  // namespace
+}  // namespace paralingam

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "order/entropy.h"
+#include "order/regression.h"
+
+// MinGW misaligns the stack slots of wider vectors.
+#if defined(__x86_64__) && !defined(_WIN32)
+#define PARALINGAM_WIDE_X86
+#endif
+
+namespace paralingam {
+
+// Columns are aligned to kColumnAlignment bytes, and padded with zeros to a multiple of kRowStep.
+constexpr std::size_t kColumnAlignment = 64;
+constexpr std::size_t kRowStep = 64;
+
+// What the float32 kernels' own arithmetic adds to a moment, in roundings, for a unit variance.
+//   log cosh: 6 from summing |u| four at a time, 4 sums to a block; 2 from each factor of the
+//     product; and half of the exponential's error, which is 1.6 from the polynomial, 3 from
+//     evaluating it and 1 from its argument.
+//   u exp(-u^2 / 2), which is under 0.61: 7 from the sum and 4.6 from the exponential, both
+//     relative, and 3 from the argument.
+constexpr double kCpuKernelError = 11 * kFloatRounding;
+
+constexpr std::size_t kTileRows = 4;
+constexpr std::size_t kTileColumns = 2;
+
+// One build of the kernels for one instruction set.
+struct Kernels {
+  const char* name;
+
+  // Of x - c y and of y - c x, each divided by sqrt(1 - c^2).
+  std::array<Moments, 2> (*screen_pair)(const float* x, const float* y, std::size_t rows, double c);
+  // Meanwhile draws the column `upcoming` into the cache.
+  Moments (*screen_column)(const float* x, std::size_t rows, const double* upcoming);
+  // Of (x - slope y) / deviation.
+  Moments (*exact_moments)(const double* x, const double* y, std::size_t rows, Line line);
+
+  ResidualSums (*residual_sums)(const double* x, const double* y, std::size_t rows, Line line);
+  // Overwrites x and its float32 copy with the standardised residual.
+  void (*replace_by_residual)(double* x, float* copy, const double* y, std::size_t rows, Line line);
+
+  // Adds the products of kTileRows columns with kTileColumns others, over rows [begin, end).
+  void (*add_products)(const double* const* left, const double* const* right, std::size_t begin,
+                       std::size_t end, double* sums);
+  // row[j] = (row[j] - slope * slopes[j]) * gain * gains[j]
+  void (*update_correlations)(double* row, std::size_t count, double slope, double gain,
+                              const double* slopes, const double* gains);
+  // target -= the sum over i of weights[i * stride] * rows[i * stride + (0, ..., length - 1)]
+  void (*subtract_rows)(double* target, std::size_t length, const double* rows,
+                        const double* weights, std::size_t stride, std::size_t count);
+};
+
+const Kernels& kernels_128();
+const Kernels& kernels_avx2();
+const Kernels& kernels_avx512();
+
+// Those that this processor can run, widest first.
+std::vector<const Kernels*> supported_kernels();
+
+// The widest if `name` is empty. Throws std::invalid_argument if this processor lacks it.
+const Kernels& find_kernels(const std::string& name);
+
+}  // namespace paralingam

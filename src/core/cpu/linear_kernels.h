@@ -1,0 +1,109 @@
+// Sums, products and updates in double. Kernels says what each does.
+#pragma once
+
+#include "cpu/kernels.h"
+#include "cpu/simd.h"
+
+namespace paralingam {
+namespace {
+
+constexpr std::size_t kDoubles = kLanes<double>;
+
+PARALINGAM_TARGET inline ResidualSums residual_sums(const double* x, const double* y,
+                                                    std::size_t rows, Line line) {
+  constexpr std::size_t kChains = 4;
+  Doubles plain[kChains] = {};
+  Doubles squared[kChains] = {};
+  Doubles crossed[kChains] = {};
+  std::size_t row = 0;
+  for (; row + kChains * kDoubles <= rows; row += kChains * kDoubles) {
+    PARALINGAM_UNROLL
+    for (std::size_t k = 0; k < kChains; ++k) {
+      const Doubles regressor = load(y + row + k * kDoubles);
+      const Doubles t = load(x + row + k * kDoubles) - line.slope * regressor - line.mean;
+      plain[k] += t;
+      squared[k] += t * t;
+      crossed[k] += t * regressor;
+    }
+  }
+  ResidualSums sums = {total((plain[0] + plain[1]) + (plain[2] + plain[3])),
+                       total((squared[0] + squared[1]) + (squared[2] + squared[3])),
+                       total((crossed[0] + crossed[1]) + (crossed[2] + crossed[3]))};
+  for (; row < rows; ++row) {
+    const double t = x[row] - line.slope * y[row] - line.mean;
+    sums = {sums.plain + t, sums.squared + t * t, sums.crossed + t * y[row]};
+  }
+  return sums;
+}
+
+PARALINGAM_TARGET inline void replace_by_residual(double* x, float* copy, const double* y,
+                                                  std::size_t rows, Line line) {
+  const double gain = inverse_deviation(line);
+  std::size_t row = 0;
+  for (; row + kDoubles <= rows; row += kDoubles) {
+    const Doubles t = (load(x + row) - line.slope * load(y + row) - line.mean) * gain;
+    store(x + row, t);
+    store(copy + row, __builtin_convertvector(t, HalfFloats));
+  }
+  for (; row < rows; ++row) {
+    x[row] = (x[row] - line.slope * y[row] - line.mean) * gain;
+    copy[row] = static_cast<float>(x[row]);
+  }
+}
+
+PARALINGAM_TARGET inline void add_products(const double* const* left, const double* const* right,
+                                           std::size_t begin, std::size_t end, double* sums) {
+  Doubles products[kTileRows * kTileColumns] = {};
+  for (std::size_t row = begin; row < end; row += kDoubles) {
+    PARALINGAM_UNROLL
+    for (std::size_t k = 0; k < kTileRows * kTileColumns; ++k) {
+      products[k] += load(left[k / kTileColumns] + row) * load(right[k % kTileColumns] + row);
+    }
+  }
+  PARALINGAM_UNROLL
+  for (std::size_t k = 0; k < kTileRows * kTileColumns; ++k) sums[k] += total(products[k]);
+}
+
+PARALINGAM_TARGET inline void update_correlations(double* row, std::size_t count, double slope,
+                                                  double gain, const double* slopes,
+                                                  const double* gains) {
+  std::size_t j = 0;
+  for (; j + kDoubles <= count; j += kDoubles) {
+    store(row + j, (load(row + j) - slope * load(slopes + j)) * gain * load(gains + j));
+  }
+  for (; j < count; ++j) row[j] = (row[j] - slope * slopes[j]) * gain * gains[j];
+}
+
+template <std::size_t Count>
+PARALINGAM_INLINE void subtract_some_rows(double* target, std::size_t length, const double* rows,
+                                          const double* weights, std::size_t stride) {
+  double weight[Count];
+  PARALINGAM_UNROLL
+  for (std::size_t i = 0; i < Count; ++i) weight[i] = weights[i * stride];
+  std::size_t j = 0;
+  for (; j + kDoubles <= length; j += kDoubles) {
+    Doubles sum = load(target + j);
+    PARALINGAM_UNROLL
+    for (std::size_t i = 0; i < Count; ++i) sum -= weight[i] * load(rows + i * stride + j);
+    store(target + j, sum);
+  }
+  for (; j < length; ++j) {
+    for (std::size_t i = 0; i < Count; ++i) target[j] -= weight[i] * rows[i * stride + j];
+  }
+}
+
+PARALINGAM_TARGET inline void subtract_rows(double* target, std::size_t length, const double* rows,
+                                            const double* weights, std::size_t stride,
+                                            std::size_t count) {
+  constexpr std::size_t kAtOnce = 8;
+  std::size_t i = 0;
+  for (; i + kAtOnce <= count; i += kAtOnce) {
+    subtract_some_rows<kAtOnce>(target, length, rows + i * stride, weights + i * stride, stride);
+  }
+  for (; i < count; ++i) {
+    subtract_some_rows<1>(target, length, rows + i * stride, weights + i * stride, stride);
+  }
+}
+
+}  // namespace
+}  // namespace paralingam

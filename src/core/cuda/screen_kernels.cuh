@@ -1,0 +1,120 @@
+// Pair tests in float32. Their loops hold no double, which most cards run 64 times slower.
+#pragma once
+
+#include "cuda/layout.cuh"
+
+namespace paralingam::cuda {
+
+// What this arithmetic adds to a moment, in roundings, for a unit variance. CUDA gives exp2f and,
+// for results up to 4, __log2f an error of 2 ulp, which is at most 4 roundings of the result.
+//   log cosh, whose mean is under 0.44: 2.5 from the gain; 2 from adding four |t|; 2.6 from the
+//     exponential and its argument; 1 from the product; 1.4 from the logarithm; 2.6 from joining
+//     the parts; and 7 relative from the compensated sum and the warp's.
+//   u exp(-u^2 / 2), which is under 0.61: 2.5 from the gain; 2.5 from the argument; and 4 from
+//     the exponential, 5 from products and sums of four and the same 7, all relative.
+constexpr double kCudaKernelError = 16 * kFloatRounding;
+
+// Kahan's sum, so that the bound does not grow with the segment.
+struct CompensatedSum {
+  float sum = 0;
+  float lost = 0;
+
+  __device__ void add(float term) {
+    const float corrected = term - lost;
+    const float next = sum + corrected;
+    lost = (next - sum) - corrected;
+    sum = next;
+  }
+};
+
+// One lane's sums for the moments of gain * t. Rows of zeros add nothing.
+class LaneMoments {
+ public:
+  __device__ explicit LaneMoments(float gain)
+      : gain_(gain),
+        decay_(gain * static_cast<float>(-2 / kLog2)),
+        spread_(gain * gain * static_cast<float>(-0.5 / kLog2)) {}
+
+  __device__ void add(float4 t) {
+    const float terms[4] = {t.x, t.y, t.z, t.w};
+    float product = 1;
+    float gauss = 0;
+    for (const float term : terms) {
+      product = fmaf(product, exp2f(fabsf(term) * decay_), product);
+      gauss = fmaf(term, exp2f(term * term * spread_), gauss);
+    }
+    const float magnitude = (fabsf(t.x) + fabsf(t.y)) + (fabsf(t.z) + fabsf(t.w));
+    log_cosh_.add(fmaf(gain_, magnitude, (__log2f(product) - 4) * static_cast<float>(kLog2)));
+    gauss_.add(gain_ * gauss);
+  }
+
+  __device__ TwoSums<float> warp_total() const {
+    return {warp_sum(log_cosh_.sum), warp_sum(gauss_.sum)};
+  }
+
+ private:
+  float gain_;
+  float decay_;
+  float spread_;
+  CompensatedSum log_cosh_;
+  CompensatedSum gauss_;
+};
+
+__device__ inline float4 residual(float4 x, float4 y, float slope) {
+  return {fmaf(-slope, y.x, x.x), fmaf(-slope, y.y, x.y), fmaf(-slope, y.z, x.z),
+          fmaf(-slope, y.w, x.w)};
+}
+
+// A whole warp sums both residuals of `pair` over rows [begin, end). `begin` is a multiple of 4.
+__device__ inline void screen_rows(const Layout& layout, Pair pair, std::size_t begin,
+                                   std::size_t end, TwoSums<float>& forward_sums,
+                                   TwoSums<float>& backward_sums) {
+  const double c = layout.correlations[triangle_index(pair.first, pair.second)];
+  const auto slope = static_cast<float>(c);
+  const float gain = can_screen(c) ? 1 / sqrtf(static_cast<float>(1 - c * c)) : 0;
+  const auto* x = reinterpret_cast<const float4*>(layout.rounded_column(pair.first));
+  const auto* y = reinterpret_cast<const float4*>(layout.rounded_column(pair.second));
+  LaneMoments forward(gain);
+  LaneMoments backward(gain);
+  const auto quads = static_cast<unsigned>(divide_up(end, 4));
+#pragma unroll 2
+  for (auto quad = static_cast<unsigned>(begin / 4) + lane(); quad < quads; quad += kWarp) {
+    const float4 first = x[quad];
+    const float4 second = y[quad];
+    forward.add(residual(first, second, slope));
+    backward.add(residual(second, first, slope));
+  }
+  const TwoSums<float> forward_total = forward.warp_total();
+  const TwoSums<float> backward_total = backward.warp_total();
+  if (lane() != 0) return;
+  forward_sums = forward_total;
+  backward_sums = backward_total;
+}
+
+__device__ inline Estimate statistic_of(const Layout& layout, Pair pair,
+                                        const TwoSums<float>* forward,
+                                        const TwoSums<float>* backward, unsigned parts) {
+  return screened_pair(layout.negentropy[pair.first], layout.negentropy[pair.second],
+                       mean_of(forward, parts, layout.rows), mean_of(backward, parts, layout.rows),
+                       layout.correlations[triangle_index(pair.first, pair.second)],
+                       kCudaKernelError);
+}
+
+// `partial` holds all forward sums, then all backward ones.
+static __global__ void screen_segments(Layout layout, const Pair* pairs, unsigned count,
+                                       TwoSums<float>* partial) {
+  const Segment segment = own_segment(layout);
+  if (segment.item >= count) return;
+  screen_rows(layout, pairs[segment.item], segment.begin, segment.end, partial[segment.index],
+              partial[count * layout.segments + segment.index]);
+}
+
+static __global__ void finish_screens(Layout layout, const Pair* pairs, unsigned count,
+                                      const TwoSums<float>* partial, Estimate* statistics) {
+  const std::size_t k = thread_index();
+  if (k >= count) return;
+  statistics[k] = statistic_of(layout, pairs[k], partial + k * layout.segments,
+                               partial + (count + k) * layout.segments, layout.segments);
+}
+
+}  // namespace paralingam::cuda

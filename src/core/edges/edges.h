@@ -1,0 +1,40 @@
+#pragma once
+
+#include <vector>
+
+#include "cpu/kernels.h"
+#include "cpu/thread_pool.h"
+#include "order/causal_order.h"
+
+namespace paralingam {
+
+enum class EdgeMethod { kAdaptiveLasso, kLeastSquares, kNone };
+
+struct EdgeOptions {
+  EdgeMethod method = EdgeMethod::kAdaptiveLasso;
+  double penalty = 1;
+  Prior prior;
+};
+
+// The coefficient is between standardised variables.
+struct Edge {
+  Variable from;
+  Variable to;
+  double coefficient;
+};
+
+// Each list is sorted by `to`, then by `from`.
+struct Edges {
+  std::vector<Edge> kept;
+  // Those that the lasso would have kept but for a ban on this direction alone.
+  std::vector<Edge> banned;
+  // What each determined or nearly determined variable is a combination of, whatever the method.
+  std::vector<Edge> dependences;
+  // By variable: the share of its deviation that the kept edges leave.
+  std::vector<double> unexplained;
+};
+
+Edges estimate_edges(const CausalOrder& order, std::size_t rows, const EdgeOptions& options,
+                     const Kernels& kernels, ThreadPool& pool);
+
+}  // namespace paralingam

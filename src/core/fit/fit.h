@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+
+#include "edges/edges.h"
+#include "fit/order_table.h"
+
+namespace paralingam {
+
+struct FitOptions {
+  BackendChoice backend = BackendChoice::kCpu;
+  SearchKind search = SearchKind::kBestFirst;
+  EdgeMethod edges = EdgeMethod::kAdaptiveLasso;
+  double penalty = 1;
+  Prior prior;
+  std::size_t threads = 1;
+  // Empty for the widest that the processor has.
+  std::string simd;
+};
+
+struct Fit {
+  OrderedTable ordered;
+  Edges edges;
+  std::string simd;
+  std::size_t threads = 1;
+  double order_seconds = 0;
+  double edge_seconds = 0;
+};
+
+// The table needs more rows than columns.
+Fit fit_table(Table table, const FitOptions& options, Gpu& gpu, Monitor& monitor);
+
+}  // namespace paralingam

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "common/table.h"
+#include "order/regression.h"
+#include "order/score.h"
+
+namespace paralingam {
+
+struct Pair {
+  Variable first;
+  Variable second;
+};
+
+struct ExactResidual {
+  double negentropy;
+  double deviation;
+};
+
+struct Shape {
+  double skewness;
+  double kurtosis;
+};
+
+// How a search should trade wasted tests against round trips.
+struct Batching {
+  // Tests to gather before running them.
+  std::size_t size;
+  // Tests to give a variable at once, for each that it has already had.
+  double growth;
+};
+
+// The ParaLiNGAM paper's workers, on a back end that can run them without the host.
+class Workers {
+ public:
+  virtual ~Workers() = default;
+
+  // Clears all scores and starts one worker for each of `remaining`.
+  virtual void begin(const Variables& remaining) = 0;
+
+  // Lets each worker test partners until it has none left or its lower bound is past
+  // `threshold`. The scores are in the order of `remaining`.
+  virtual const std::vector<PartialScore>& advance(double threshold) = 0;
+};
+
+// Owns the standardised residuals of one table, in double, and their correlations.
+// The same calls must give the same bits, whatever the thread count.
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  // Reads the table. Comes before any other call.
+  virtual std::vector<Units> standardize() = 0;
+
+  // Computes from the rows each correlation among `variables` that involves one of the first
+  // `stale` of them.
+  virtual void measure_correlations(const Variables& variables, std::size_t stale) = 0;
+
+  // Laid out by triangle_index(), and valid until the next call.
+  virtual const std::vector<double>& correlations() = 0;
+
+  // I(first, second) for each pair. The error bound must hold; it may be kUnbounded.
+  virtual void screen(const std::vector<Pair>& pairs, std::vector<Estimate>& statistics) = 0;
+
+  // In double and from the rows alone: `first` regressed on `second`, or `first` itself where
+  // `second` is kNoVariable.
+  virtual std::vector<ExactResidual> settle(const std::vector<Pair>& regressions) = 0;
+
+  // Replaces each of `others`, which ascend, by its standardised residual on `root`, and updates
+  // their correlations without reading the rows.
+  virtual std::vector<Line> regress_out(Variable root, const Variables& others) = 0;
+
+  // Of every column, as it was last left.
+  virtual std::vector<Shape> shapes() = 0;
+
+  virtual Batching batching(std::size_t remaining) const = 0;
+
+  virtual std::unique_ptr<Workers> make_workers() { return nullptr; }
+};
+
+}  // namespace paralingam

@@ -1,0 +1,83 @@
+// Partial scores are lower bounds, so only the least of them need to advance.
+#include <algorithm>
+#include <functional>
+#include <utility>
+
+#include "order/partner_ranking.h"
+#include "order/search.h"
+
+namespace paralingam {
+namespace {
+
+// Correlations are read again each time the field shrinks to this share, so quadratic in all.
+constexpr double kRerankShare = 0.8;
+
+class BestFirstSearch final : public Search {
+ public:
+  BestFirstSearch(Backend& backend, std::size_t variables)
+      : backend_(backend), ranking_(variables), granted_(variables) {}
+
+  void run(Scoreboard& board) override {
+    const auto remaining = static_cast<double>(board.remaining().size());
+    if (remaining <= rerank_at_) {
+      ranking_.rank_untested(board.remaining(), backend_.correlations());
+      rerank_at_ = kRerankShare * remaining;
+    }
+    ranking_.begin(board);
+    queue_.clear();
+    advanced_ = board.candidates();
+    for (const Variable variable : advanced_) {
+      ranking_.request_best(board, variable, 1);
+      granted_[variable] = 1;
+    }
+    while (board.pending() > 0) {
+      board.run_pending();
+      for (const Variable variable : advanced_) enqueue(board, variable);
+      advanced_.clear();
+      request_round(board);
+    }
+    ranking_.learn(board);
+  }
+
+ private:
+  void enqueue(const Scoreboard& board, Variable variable) {
+    if (!board.is_open(variable)) return;
+    queue_.emplace_back(board.lower(variable), variable);
+    std::push_heap(queue_.begin(), queue_.end(), std::greater<>());
+  }
+
+  void request_round(Scoreboard& board) {
+    const Batching batching = board.batching();
+    while (!queue_.empty() && board.pending() < batching.size) {
+      std::pop_heap(queue_.begin(), queue_.end(), std::greater<>());
+      const auto [queued_score, variable] = queue_.back();
+      queue_.pop_back();
+      if (!board.is_open(variable)) continue;
+      // Other variables' tests may have raised its score while it waited.
+      if (board.lower(variable) > queued_score) {
+        enqueue(board, variable);
+        continue;
+      }
+      const auto quota = static_cast<std::size_t>(
+          std::ceil(batching.growth * static_cast<double>(granted_[variable])));
+      ranking_.request_best(board, variable, quota);
+      granted_[variable] += quota;
+      advanced_.push_back(variable);
+    }
+  }
+
+  Backend& backend_;
+  PartnerRanking ranking_;
+  std::vector<std::size_t> granted_;
+  std::vector<std::pair<double, Variable>> queue_;
+  Variables advanced_;
+  double rerank_at_ = kUnbounded;
+};
+
+}  // namespace
+
+std::unique_ptr<Search> make_best_first_search(Backend& backend, std::size_t variables) {
+  return std::make_unique<BestFirstSearch>(backend, variables);
+}
+
+}  // namespace paralingam

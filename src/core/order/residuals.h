@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "order/backend.h"
+
+namespace paralingam {
+
+// A back end plus the numerical rules that are the same on all of them: when a screen is too
+// rough to use, when a variable is determined, and when correlations have drifted.
+class Residuals {
+ public:
+  Residuals(Backend& backend, std::size_t rows);
+
+  Backend& backend() const { return backend_; }
+  const std::vector<Units>& units() const { return units_; }
+
+  // What is left of the variable's original deviation.
+  double share(Variable variable) const { return share_[variable]; }
+  bool is_determined(Variable variable) const { return share_[variable] < kDeterminedShare; }
+
+  // I(first, second) for each pair, with a finite error.
+  void test(const std::vector<Pair>& pairs, std::vector<Estimate>& statistics);
+
+  // I(first, second) for each pair, in double.
+  std::vector<double> settle(const std::vector<Pair>& pairs);
+
+  // Returns, for each of `others`, its standardised original's coefficient on the root's residual.
+  std::vector<double> regress_out(Variable root, const Variables& others);
+
+  std::size_t settled_pairs() const { return settled_pairs_; }
+
+ private:
+  void measure_drifted(const Variables& remaining);
+
+  Backend& backend_;
+  std::vector<Units> units_;
+  std::vector<double> share_;
+  // The correlation of i and j is off by at most about sqrt(drift_[i] * drift_[j]).
+  std::vector<double> drift_;
+  double fresh_drift_;
+  std::vector<std::optional<double>> negentropy_;
+  std::size_t settled_pairs_ = 0;
+};
+
+}  // namespace paralingam

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <vector>
+
+#include "common/monitor.h"
+#include "order/residuals.h"
+
+namespace paralingam {
+
+// One iteration's pair tests, and the bounds on the scores that follow from them.
+// A search requests tests until no candidate is open; root() then names the winner.
+class Scoreboard {
+ public:
+  // Upper bounds on what one test added to each variable's score.
+  struct Result {
+    Pair pair;
+    float harm_to_first;
+    float harm_to_second;
+  };
+
+  Scoreboard(Residuals& residuals, Monitor& monitor);
+
+  // Candidates may be the root, and are scored against all of `remaining`. Both ascend.
+  void begin(const Variables& remaining, const Variables& candidates);
+  void keep_only(const Variables& candidates);
+
+  const Variables& remaining() const { return remaining_; }
+  const Variables& candidates() const { return candidates_; }
+  const std::vector<Result>& results() const { return results_; }
+  std::size_t pending() const { return pending_.size(); }
+  Batching batching() const { return residuals_.backend().batching(remaining_.size()); }
+  double lower(Variable variable) const { return scores_[variable].lower; }
+
+  bool is_requested(Variable i, Variable j) const { return requested_[i * scores_.size() + j]; }
+
+  // Partners of `variable` that no test has been requested with.
+  std::size_t unrequested(Variable variable) const {
+    return remaining_.size() - 1 - requests_[variable];
+  }
+
+  // It could still be the root, and has partners left.
+  bool is_open(Variable variable) const {
+    return unrequested(variable) > 0 && leader_.can_lose_to(variable, lower(variable));
+  }
+
+  // Queues a test, which will serve both variables. False if it was requested before.
+  bool request(Variable i, Variable j);
+  void request_all(Variable variable);
+  void run_pending();
+
+  Variable root();
+
+  // For tests that a back end's own workers ran.
+  void count_tests(std::size_t count) { pair_tests_ += count; }
+  std::size_t pair_tests() const { return pair_tests_; }
+
+ private:
+  void mark(Pair pair, bool requested);
+  void add(Variable variable, PartialScore harm);
+  double exact_score(Variable variable);
+
+  Residuals& residuals_;
+  Monitor& monitor_;
+  Variables remaining_;
+  Variables candidates_;
+  std::vector<bool> is_candidate_;
+  std::vector<PartialScore> scores_;
+  std::vector<unsigned> requests_;
+  std::vector<bool> requested_;
+  std::vector<Pair> pending_;
+  std::vector<Estimate> statistics_;
+  std::vector<Result> results_;
+  Leader leader_;
+  std::size_t pair_tests_ = 0;
+};
+
+}  // namespace paralingam

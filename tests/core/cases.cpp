@@ -1,0 +1,111 @@
+#include "cases.h"
+
+#include <cmath>
+#include <random>
+
+#include "harness.h"
+
+namespace paralingam::testing {
+namespace {
+
+template <typename Value>
+Data with_column(Data data, std::size_t column, Value value) {
+  for (std::size_t row = 0; row < data.rows; ++row) data.column(column)[row] = value(data, row);
+  return data;
+}
+
+Data heavy_tails(std::size_t n, std::size_t p, std::uint64_t seed) {
+  std::mt19937_64 random(seed);
+  std::cauchy_distribution<double> cauchy;
+  Data data(n, p);
+  for (std::size_t k = 0; k < data.values.size(); ++k) {
+    data.values[k] = cauchy(random) + (k >= n ? 0.3 * data.values[k - n] : 0);
+  }
+  return data;
+}
+
+// Every combination of three levels: all correlations and all scores are zero.
+Data balanced_design(std::size_t p) {
+  Data data(static_cast<std::size_t>(std::pow(3, p)), p);
+  for (std::size_t row = 0; row < data.rows; ++row) {
+    for (std::size_t k = 0, rest = row; k < p; ++k, rest /= 3) {
+      data.column(k)[row] = 0.1 * std::pow(rest % 3, 1 + k);
+    }
+  }
+  return data;
+}
+
+// Each row comes again with its columns rotated, so all scores are equal until `nudge` parts them.
+Data near_tie(std::size_t n, double nudge, std::uint64_t seed) {
+  const Data base = simulate(n, 3, Graph::kDense, seed);
+  Data data(3 * n, 3);
+  for (std::size_t k = 0; k < 3; ++k) {
+    for (std::size_t row = 0; row < data.rows; ++row) {
+      data.column(k)[row] = base.table().column((k + row / n) % 3)[row % n];
+    }
+  }
+  data.column(seed % 3)[0] += nudge;
+  return data;
+}
+
+Data nearly_equal_columns(std::size_t n, double gap, std::uint64_t seed) {
+  return with_column(simulate(n, 4, Graph::kSparse, seed), 1, [=](Data& data, std::size_t row) {
+    return data.column(3)[row] + gap * data.column(1)[row];
+  });
+}
+
+Data dependent_columns(std::size_t n) {
+  Data data = with_column(simulate(n, 6, Graph::kSparse, 9), 0, [](Data& d, std::size_t row) {
+    return d.column(2)[row] - 3 * d.column(5)[row];
+  });
+  return with_column(data, 3, [](Data& d, std::size_t row) { return -2 * d.column(1)[row]; });
+}
+
+Data one_outlier(std::size_t n) {
+  Data data = simulate(n, 3, Graph::kSparse, 4);
+  data.column(1)[0] = 1e6;
+  return data;
+}
+
+Data two_valued(std::size_t n) {
+  return with_column(simulate(n, 3, Graph::kSparse, 5), 2,
+                     [](Data& data, std::size_t row) { return data.column(2)[row] > 0.7; });
+}
+
+void add_large_cases(std::vector<Case>& cases) {
+  for (std::uint64_t seed = 1; seed <= 24; ++seed) {
+    cases.push_back({text("seed ", seed), simulate(40 + 53 * seed, 2 + seed * 7 % 19,
+                                                   static_cast<Graph>(seed % 4), seed)});
+    cases.push_back({text("near tie ", seed), near_tie(200, std::pow(0.4, seed), seed)});
+  }
+  cases.push_back({"the literal generator", simulate(300, 100, Graph::kSparse, 1, false)});
+  cases.push_back({"the literal generator, dense", simulate(200, 100, Graph::kDense, 2, false)});
+  cases.push_back({"many exogenous", simulate(6000, 30, Graph::kRandom, 3)});
+  cases.push_back({"cosh would overflow", one_outlier(600000)});
+  cases.push_back({"wide heavy tails", heavy_tails(1001, 20, 6)});
+  cases.push_back({"large balanced design", balanced_design(7)});
+}
+
+}  // namespace
+
+std::vector<Case> hard_cases(bool with_large_ones) {
+  std::vector<Case> cases = {
+      {"one column", simulate(9, 1, Graph::kSparse, 1)},
+      {"two columns, five rows", simulate(5, 2, Graph::kSparse, 1)},
+      {"rows just past two segments", simulate(2051, 3, Graph::kSparse, 2)},
+      {"sparse", simulate(129, 7, Graph::kSparse, 3)},
+      {"Gaussian", simulate(63, 5, Graph::kIndependentGaussian, 4)},
+      {"heavy tails", heavy_tails(257, 4, 5)},
+      {"two-valued", two_valued(130)},
+      {"outlier", one_outlier(500)},
+      {"balanced design", balanced_design(4)},
+      {"tie", near_tie(50, 0, 1)},
+      {"near tie", near_tie(50, 1e-4, 2)},
+      {"correlation within 1e-12 of 1", nearly_equal_columns(200, 1e-6, 6)},
+      {"correlation within 1e-4 of 1", nearly_equal_columns(200, 1e-2, 7)},
+      {"dependent columns", dependent_columns(100)}};
+  if (with_large_ones) add_large_cases(cases);
+  return cases;
+}
+
+}  // namespace paralingam::testing

@@ -1,0 +1,96 @@
+// Memory and the stream. Each allocation is one malloc, so AddressSanitizer guards its ends.
+#include <cstdlib>
+#include <cstring>
+#include <vector>
+
+#include "cuda_runtime.h"
+
+shim::Settings shim::settings;
+long shim::live_allocations = 0;
+
+namespace {
+
+std::vector<std::function<void()>> stream;
+
+bool is_failing() { return ++shim::settings.calls == shim::settings.failing_call; }
+
+void drain() {
+  for (const auto& work : std::exchange(stream, {})) work();
+}
+
+}  // namespace
+
+// Work before a failure still happens, and at once: its host buffers are about to go.
+cudaError_t shim::enqueue(std::function<void()> work) {
+  if (is_failing()) {
+    drain();
+    return cudaErrorLaunchFailure;
+  }
+  stream.push_back(std::move(work));
+  return cudaSuccess;
+}
+
+const char* cudaGetErrorString(cudaError_t) { return "an error from the shim"; }
+
+cudaError_t cudaDriverGetVersion(int* version) {
+  *version = shim::settings.driver_version;
+  return cudaSuccess;
+}
+
+cudaError_t cudaGetDeviceCount(int* count) {
+  if (shim::settings.device_count_status == cudaSuccess) *count = 1;
+  return shim::settings.device_count_status;
+}
+
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp* card, int) {
+  *card = {"host shim", 0, 0, 0};
+  return cudaSuccess;
+}
+
+cudaError_t cudaMalloc(void** memory, std::size_t bytes) {
+  if (is_failing()) return cudaErrorMemoryAllocation;
+  ++shim::live_allocations;
+  // All ones is a NaN, so reading unwritten memory spoils the result.
+  *memory = std::memset(std::malloc(bytes), 0xff, bytes);
+  return cudaSuccess;
+}
+
+cudaError_t cudaHostAlloc(void** memory, std::size_t bytes, unsigned) {
+  return cudaMalloc(memory, bytes);
+}
+
+cudaError_t cudaFree(void* memory) {
+  drain();
+  --shim::live_allocations;
+  std::free(memory);
+  return cudaSuccess;
+}
+
+cudaError_t cudaFreeHost(void* memory) { return cudaFree(memory); }
+
+cudaError_t cudaStreamSynchronize(cudaStream_t) {
+  drain();
+  return is_failing() ? cudaErrorLaunchFailure : cudaSuccess;
+}
+
+cudaError_t cudaMemsetAsync(void* target, int value, std::size_t bytes, cudaStream_t) {
+  return shim::enqueue([=] { std::memset(target, value, bytes); });
+}
+
+cudaError_t cudaMemcpyAsync(void* target, const void* source, std::size_t bytes, cudaMemcpyKind,
+                            cudaStream_t) {
+  return shim::enqueue([=] {
+    if (bytes > 0) std::memcpy(target, source, bytes);
+  });
+}
+
+cudaError_t cudaMemcpy2D(void* target, std::size_t target_pitch, const void* source,
+                         std::size_t source_pitch, std::size_t width, std::size_t height,
+                         cudaMemcpyKind) {
+  const cudaError_t status = cudaStreamSynchronize(nullptr);
+  for (std::size_t k = 0; k < height; ++k) {
+    std::memcpy(static_cast<char*>(target) + k * target_pitch,
+                static_cast<const char*>(source) + k * source_pitch, width);
+  }
+  return status;
+}
