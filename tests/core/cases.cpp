@@ -72,7 +72,10 @@ Data two_valued(std::size_t n) {
                      [](Data& data, std::size_t row) { return data.column(2)[row] > 0.7; });
 }
 
-void add_large_cases(std::vector<Case>& cases) {
+}  // namespace
+
+std::vector<Case> large_cases() {
+  std::vector<Case> cases;
   for (std::uint64_t seed = 1; seed <= 24; ++seed) {
     cases.push_back({text("seed ", seed), simulate(40 + 53 * seed, 2 + seed * 7 % 19,
                                                    static_cast<Graph>(seed % 4), seed)});
@@ -84,28 +87,25 @@ void add_large_cases(std::vector<Case>& cases) {
   cases.push_back({"cosh would overflow", one_outlier(600000)});
   cases.push_back({"wide heavy tails", heavy_tails(1001, 20, 6)});
   cases.push_back({"large balanced design", balanced_design(7)});
+  return cases;
 }
 
-}  // namespace
-
-std::vector<Case> hard_cases(bool with_large_ones) {
-  std::vector<Case> cases = {
-      {"one column", simulate(9, 1, Graph::kSparse, 1)},
-      {"two columns, five rows", simulate(5, 2, Graph::kSparse, 1)},
-      {"rows just past two segments", simulate(2051, 3, Graph::kSparse, 2)},
-      {"sparse", simulate(129, 7, Graph::kSparse, 3)},
-      {"Gaussian", simulate(63, 5, Graph::kIndependentGaussian, 4)},
-      {"heavy tails", heavy_tails(257, 4, 5)},
-      {"two-valued", two_valued(130)},
-      {"outlier", one_outlier(500)},
-      {"balanced design", balanced_design(4)},
-      {"tie", near_tie(50, 0, 1)},
-      {"near tie", near_tie(50, 1e-4, 2)},
-      {"correlation within 1e-12 of 1", nearly_equal_columns(200, 1e-6, 6)},
-      {"correlation within 1e-4 of 1", nearly_equal_columns(200, 1e-2, 7)},
-      {"dependent columns", dependent_columns(100)}};
-  if (with_large_ones) add_large_cases(cases);
-  return cases;
+std::vector<Case> small_cases() {
+  return {{"one column", simulate(9, 1, Graph::kSparse, 1)},
+          {"two columns, five rows", simulate(5, 2, Graph::kSparse, 1)},
+          {"rows just past two segments", simulate(2051, 3, Graph::kSparse, 2)},
+          {"sparse", simulate(129, 7, Graph::kSparse, 3)},
+          {"barely correlated", simulate(900, 4, Graph::kIndependentGaussian, 8)},
+          {"Gaussian", simulate(63, 5, Graph::kIndependentGaussian, 4)},
+          {"heavy tails", heavy_tails(257, 4, 5)},
+          {"two-valued", two_valued(130)},
+          {"outlier", one_outlier(500)},
+          {"balanced design", balanced_design(4)},
+          {"tie", near_tie(50, 0, 1)},
+          {"near tie", near_tie(50, 1e-4, 2)},
+          {"correlation within 1e-12 of 1", nearly_equal_columns(200, 1e-6, 6)},
+          {"correlation within 1e-4 of 1", nearly_equal_columns(200, 1e-2, 7)},
+          {"dependent columns", dependent_columns(100)}};
 }
 
 }  // namespace paralingam::testing

@@ -13,6 +13,7 @@ struct Case {
   Data data;
 };
 
-std::vector<Case> hard_cases(bool with_large_ones);
+std::vector<Case> small_cases();
+std::vector<Case> large_cases();
 
 }  // namespace paralingam::testing

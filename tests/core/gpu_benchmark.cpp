@@ -26,7 +26,8 @@ Timing time_order(const Data& data, BackendChoice backend, SearchKind search, Gp
   while (seconds.size() < 3 && (seconds.empty() || seconds.front() < 2)) {
     const Stopwatch stopwatch;
     Monitor silent;
-    const std::size_t cores = backend == BackendChoice::kCpu ? std::thread::hardware_concurrency() : 1;
+    const std::size_t cores =
+        backend == BackendChoice::kCpu ? std::thread::hardware_concurrency() : 1;
     ThreadPool pool(threads_worth_starting(data.table(), cores), silent);
     order = order_table(data.table(), {backend, search, {}}, {find_kernels(""), pool, silent, gpu})
                 .order;
@@ -67,7 +68,8 @@ int main(int count, char** arguments) {
       "| --- | --- | --- | --- | --- | --- | --- | --- | --- | --- |\n");
   bool agree = true;
   for (int k = 1; k + 2 < count; k += 3) {
-    agree &= print_row(arguments[k], std::stoul(arguments[k + 1]), std::stoul(arguments[k + 2]), gpu);
+    agree &=
+        print_row(arguments[k], std::stoul(arguments[k + 1]), std::stoul(arguments[k + 2]), gpu);
   }
   if (count > 1) return !agree;
   for (const char* graph : {"sparse", "dense"}) {

@@ -32,28 +32,30 @@ struct Failure {
   static const bool name##_is_known = paralingam::testing::register_test(#name, name); \
   static void name()
 
-#define FAIL(...) \
-  throw paralingam::testing::Failure{paralingam::testing::text(__FILE__, ":", __LINE__, ": ", __VA_ARGS__)}
+#define FAIL(...)                                                         \
+  throw paralingam::testing::Failure {                                    \
+    paralingam::testing::text(__FILE__, ":", __LINE__, ": ", __VA_ARGS__) \
+  }
 
-#define CHECK(condition) \
-  do {                   \
+#define CHECK(condition)                \
+  do {                                  \
     if (!(condition)) FAIL(#condition); \
   } while (false)
 
-#define CHECK_NEAR(actual, expected, tolerance) \
-  do { \
+#define CHECK_NEAR(actual, expected, tolerance)                                               \
+  do {                                                                                        \
     const double actual_value = (actual), expected_value = (expected), allowed = (tolerance); \
-    if (!(std::fabs(actual_value - expected_value) <= allowed)) { \
-      FAIL(#actual " is ", actual_value, ", not within ", allowed, " of ", expected_value); \
-    } \
+    if (!(std::fabs(actual_value - expected_value) <= allowed)) {                             \
+      FAIL(#actual " is ", actual_value, ", not within ", allowed, " of ", expected_value);   \
+    }                                                                                         \
   } while (false)
 
-#define CHECK_THROWS(statement, Exception) \
-  do { \
-    try { \
-      statement; \
-    } catch (const Exception&) { \
-      break; \
-    } \
+#define CHECK_THROWS(statement, Exception)         \
+  do {                                             \
+    try {                                          \
+      statement;                                   \
+    } catch (const Exception&) {                   \
+      break;                                       \
+    }                                              \
     FAIL(#statement " did not throw " #Exception); \
   } while (false)

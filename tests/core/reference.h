@@ -18,7 +18,8 @@ Column residual(const Column& x, const Column& y);
 double entropy(const Column& u);
 
 // I(x, y). The shares are what is left of each variable's original deviation.
-double reference_statistic(const Column& x, const Column& y, double x_share = 1, double y_share = 1);
+double reference_statistic(const Column& x, const Column& y, double x_share = 1,
+                           double y_share = 1);
 
 Variables reference_order(const Data& data);
 

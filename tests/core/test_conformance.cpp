@@ -38,10 +38,8 @@ void on_each_subject(const std::string& name, const Data& data, Check check) {
   }
 }
 
-}  // namespace
-
-TEST(every_search_gives_the_reference_order) {
-  for (const auto& [name, data] : hard_cases(runs_large_cases())) {
+void check_every_search(const std::vector<Case>& cases) {
+  for (const auto& [name, data] : cases) {
     const Variables expected = reference_order(data);
     for (const Subject& subject : subjects()) {
       for (const SearchKind search : kSearches) {
@@ -52,9 +50,22 @@ TEST(every_search_gives_the_reference_order) {
   }
 }
 
+}  // namespace
+
+// tools/gpu-check runs this one under compute-sanitizer.
+TEST(small_hard_cases_get_the_reference_order) { check_every_search(small_cases()); }
+
+TEST(large_hard_cases_get_the_reference_order) {
+  check_every_search(runs_large_cases()
+                         ? large_cases()
+                         : std::vector<Case>{{"wide", simulate(300, 20, Graph::kRandom, 1)}});
+}
+
 TEST(screens_stay_within_their_bounds_and_settling_is_exact) {
   double closest = 0;
-  for (const Case& hard : hard_cases(runs_large_cases())) {
+  std::vector<Case> cases = runs_large_cases() ? large_cases() : std::vector<Case>();
+  for (const Case& hard : small_cases()) cases.push_back(hard);
+  for (const Case& hard : cases) {
     const std::vector<Column> x = standardised_columns(hard.data);
     const std::vector<Pair> pairs = pairs_among(all_of(hard.data));
     std::vector<double> expected;
@@ -69,6 +80,7 @@ TEST(screens_stay_within_their_bounds_and_settling_is_exact) {
         CHECK_NEAR(settled[k], expected[k], 2e-12 / std::sqrt(std::max(1 - c * c, 1e-16)));
         CHECK_NEAR(screened[k].value, expected[k], screened[k].error);
         if (std::fabs(c) < 0.9) CHECK(screened[k].error < 5e-4);
+        if (std::fabs(c) < 0.01 && hard.name == "many exogenous") CHECK(screened[k].error < 2e-6);
         closest = std::max(closest, std::fabs(screened[k].value - expected[k]) / screened[k].error);
       }
     });

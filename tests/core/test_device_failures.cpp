@@ -82,7 +82,11 @@ TEST(an_interrupt_at_any_poll_frees_everything) {
   for (int stop_at = 1;; ++stop_at) {
     Host host;
     int polls = 0;
-    host.monitor = Monitor([&](Stage, double) { if (++polls == stop_at) throw Interrupt{}; }, {});
+    host.monitor = Monitor(
+        [&](Stage, double) {
+          if (++polls == stop_at) throw Interrupt{};
+        },
+        {});
     try {
       host.order(data, BackendChoice::kCuda);
       CHECK(stop_at > 10);

@@ -56,6 +56,4 @@ TEST(a_fit_can_be_interrupted_at_any_stage) {
   }
 }
 
-TEST(offsets_into_large_matrices_do_not_wrap) {
-  CHECK(triangle_index(100000, 7) == 4999950007ULL);
-}
+TEST(offsets_into_large_matrices_do_not_wrap) { CHECK(triangle_index(100000, 7) == 4999950007ULL); }

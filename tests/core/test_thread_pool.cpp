@@ -32,7 +32,11 @@ TEST(a_failed_allocation_in_a_worker_reaches_the_caller) {
 TEST(an_interrupt_stops_tasks_that_are_under_way) {
   struct Interrupt {};
   std::atomic<int> started{0};
-  Monitor monitor([&](Stage, double) { if (started == 3) throw Interrupt{}; }, {});
+  Monitor monitor(
+      [&](Stage, double) {
+        if (started == 3) throw Interrupt{};
+      },
+      {});
   ThreadPool pool(3, monitor);
   const auto endless = [&](std::size_t) {
     ++started;

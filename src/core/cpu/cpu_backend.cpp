@@ -25,8 +25,7 @@ class CpuBackend final : public Backend {
         exact_(table.rows, table.columns),
         rounded_(table.rows, table.columns),
         zeros_(round_up(table.rows, kRowStep), 0),
-        share_(table.columns, 1),
-        negentropy_(table.columns),
+        summaries_(table.columns),
         correlations_(triangle_size(table.columns)) {}
 
   std::vector<Units> standardize() override {
@@ -44,7 +43,7 @@ class CpuBackend final : public Backend {
       exact_.clear_padding(column);
       rounded_.clear_padding(column);
       const Line line = fit_line(x, zeros_.data());
-      replace(column, zeros_.data(), line, x);
+      replace(column, zeros_.data(), line, 1, x);
       units[column] = original_units(line, factor, source[0]);
     });
     return units;
@@ -62,14 +61,16 @@ class CpuBackend final : public Backend {
   const std::vector<double>& correlations() override { return correlations_; }
 
   void screen(const std::vector<Pair>& pairs, std::vector<Estimate>& statistics) override {
-    statistics.resize(pairs.size());
+    statistics.assign(pairs.size(), {0, kUnbounded});
     pool_.run(pairs.size(), grain_, [&](std::size_t k) {
       const auto [i, j] = pairs[k];
       const double c = correlations_[triangle_index(i, j)];
-      std::array<Moments, 2> moments{};
-      if (can_screen(c)) moments = kernels_.screen_pair(rounded_[i], rounded_[j], rows_, c);
-      statistics[k] =
-          screened_pair(negentropy_[i], negentropy_[j], moments[0], moments[1], c, kCpuKernelError);
+      const Screen screen = choose_screen(c, summaries_[i], summaries_[j]);
+      if (screen == Screen::kNone) return;
+      const auto kernel =
+          screen == Screen::kDirect ? kernels_.screen_directly : kernels_.screen_differences;
+      const auto [ij, ji] = kernel(rounded_[i], rounded_[j], rows_, c);
+      statistics[k] = screened_pair(c, summaries_[i], summaries_[j], ij, ji, kCpuKernelError);
     });
   }
 
@@ -80,7 +81,7 @@ class CpuBackend final : public Backend {
       const double* x = exact_[target];
       const double* y = regressor == kNoVariable ? x : exact_[regressor];
       const Line line = regressor == kNoVariable ? Line{0, 0, 1} : fit_line(x, y);
-      results[k] = {negentropy(kernels_.exact_moments(x, y, rows_, line)).value, line.deviation};
+      results[k] = {negentropy(kernels_.exact_moments(x, y, rows_, line)), line.deviation};
     });
     return results;
   }
@@ -94,8 +95,8 @@ class CpuBackend final : public Backend {
     pool_.run(others.size(), std::max(grain_, run_length), [&](std::size_t k) {
       const Variable variable = others[k];
       lines[k] = fit_line(exact_[variable], exact_[root]);
-      share_[variable] *= lines[k].deviation;
-      replace(variable, exact_[root], lines[k], exact_[others[std::min(k + 1, others.size() - 1)]]);
+      replace(variable, exact_[root], lines[k], summaries_[variable].share * lines[k].deviation,
+              exact_[others[std::min(k + 1, others.size() - 1)]]);
       slopes[variable] = lines[k].slope;
       gains[variable] = inverse_deviation(lines[k]);
     });
@@ -124,8 +125,7 @@ class CpuBackend final : public Backend {
 
   Batching batching(std::size_t /*remaining*/) const override {
     const std::size_t threads = pool_.threads();
-    if (threads == 1) return {4, 0.25};
-    return {threads * std::max<std::size_t>(8, std::min<std::size_t>(2 * grain_, 16)), 0.25};
+    return {threads == 1 ? 8 : 8 * threads * std::min<std::size_t>(grain_, 2), 0.5};
   }
 
  private:
@@ -137,10 +137,10 @@ class CpuBackend final : public Backend {
     return line;
   }
 
-  void replace(std::size_t column, const double* y, Line line, const double* upcoming) {
+  void replace(std::size_t column, const double* y, Line line, double share,
+               const double* upcoming) {
     kernels_.replace_by_residual(exact_[column], rounded_[column], y, rows_, line);
-    negentropy_[column] = screened_column(kernels_.screen_column(rounded_[column], rows_, upcoming),
-                                          share_[column], kCpuKernelError);
+    summaries_[column] = kernels_.summarize_column(rounded_[column], rows_, share, upcoming);
   }
 
   // Positions are in `variables`. The right panel is whole, or ends with them.
@@ -182,8 +182,7 @@ class CpuBackend final : public Backend {
   Columns<double> exact_;
   Columns<float> rounded_;
   std::vector<double> zeros_;
-  std::vector<double> share_;
-  std::vector<Estimate> negentropy_;
+  std::vector<ColumnSummary> summaries_;
   std::vector<double> correlations_;
 };
 

@@ -1,6 +1,7 @@
 // Compiled once for each instruction set: see simd.h.
 #pragma once
 
+#include "cpu/difference_kernel.h"
 #include "cpu/linear_kernels.h"
 #include "cpu/moment_kernels.h"
 
@@ -8,9 +9,9 @@ namespace paralingam {
 namespace {
 
 constexpr Kernels kernel_table(const char* name) {
-  return {name,          screen_pair,         screen_column, exact_moments,
-          residual_sums, replace_by_residual, add_products,  update_correlations,
-          subtract_rows};
+  return {
+      name,          screen_directly,     screen_differences, summarize_column,    exact_moments,
+      residual_sums, replace_by_residual, add_products,       update_correlations, subtract_rows};
 }
 
 }  // namespace

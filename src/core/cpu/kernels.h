@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "order/entropy.h"
 #include "order/regression.h"
+#include "order/screening.h"
 
 // MinGW misaligns the stack slots of wider vectors.
 #if defined(__x86_64__) && !defined(_WIN32)
@@ -33,10 +33,14 @@ constexpr std::size_t kTileColumns = 2;
 struct Kernels {
   const char* name;
 
-  // Of x - c y and of y - c x, each divided by sqrt(1 - c^2).
-  std::array<Moments, 2> (*screen_pair)(const float* x, const float* y, std::size_t rows, double c);
+  // Each gives what its screen measures for x on y, then for y on x.
+  using PairScreen = std::array<Moments, 2>(const float* x, const float* y, std::size_t rows,
+                                            double c);
+  PairScreen* screen_directly;
+  PairScreen* screen_differences;
   // Meanwhile draws the column `upcoming` into the cache.
-  Moments (*screen_column)(const float* x, std::size_t rows, const double* upcoming);
+  ColumnSummary (*summarize_column)(const float* x, std::size_t rows, double share,
+                                    const double* upcoming);
   // Of (x - slope y) / deviation.
   Moments (*exact_moments)(const double* x, const double* y, std::size_t rows, Line line);
 

@@ -33,7 +33,8 @@ static __global__ void multiply_tiles(Layout layout, Strip strip, double* partia
   for (std::size_t chunk = begin; chunk < end; chunk += kTile) {
     const std::size_t row = chunk + lane();
     const auto value = [&](unsigned position, unsigned limit) {
-      return position < limit && row < end ? layout.exact_column(strip.variables[position])[row] : 0;
+      return position < limit && row < end ? layout.exact_column(strip.variables[position])[row]
+                                           : 0;
     };
     for (unsigned k = warp; k < kTile; k += kWarps) {
       left[k][lane()] = value(k, strip.height);

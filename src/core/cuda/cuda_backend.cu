@@ -54,8 +54,7 @@ class CudaBackend final : public Backend {
         capacity_(launch_capacity(layout_, columns_)),
         exact_(device_array<double>(layout_.stride * columns_)),
         rounded_(device_array<float>(layout_.stride * columns_)),
-        share_(device_array<double>(columns_)),
-        negentropy_(device_array<Estimate>(columns_)),
+        summaries_(device_array<ColumnSummary>(columns_)),
         correlations_(device_array<double>(triangle_size(columns_))),
         scratch_(device_array<double>(scratch_size(layout_, columns_))),
         lines_(device_array<FittedLine>(capacity_)),
@@ -64,8 +63,7 @@ class CudaBackend final : public Backend {
         results_(pinned_array<Line>(capacity_)) {
     layout_.exact = exact_.get();
     layout_.rounded = rounded_.get();
-    layout_.share = share_.get();
-    layout_.negentropy = negentropy_.get();
+    layout_.summaries = summaries_.get();
     layout_.correlations = correlations_.get();
   }
 
@@ -154,7 +152,7 @@ class CudaBackend final : public Backend {
   }
 
   Batching batching(std::size_t remaining) const override {
-    return {remaining / 2 + 2048 / layout_.segments, 3};
+    return {remaining / 2 + 2048 / layout_.segments, 7};
   }
 
   std::unique_ptr<Workers> make_workers() override {
@@ -211,8 +209,8 @@ class CudaBackend final : public Backend {
   }
 
   std::vector<Line> replace(const Regressions& job) {
-    launch(replace_segments, threads_for(job.count), layout_, job, scratch<TwoSums<float>>());
-    launch(finish_replacing, job.count, layout_, job, scratch<TwoSums<float>>(), results<Line>());
+    launch(replace_segments, threads_for(job.count), layout_, job, scratch<ColumnSums>());
+    launch(finish_replacing, job.count, layout_, job, scratch<ColumnSums>(), results<Line>());
     synchronize();
     return {results<Line>(), results<Line>() + job.count};
   }
@@ -224,8 +222,7 @@ class CudaBackend final : public Backend {
   std::size_t capacity_;
   DeviceArray<double> exact_;
   DeviceArray<float> rounded_;
-  DeviceArray<double> share_;
-  DeviceArray<Estimate> negentropy_;
+  DeviceArray<ColumnSummary> summaries_;
   DeviceArray<double> correlations_;
   DeviceArray<double> scratch_;
   DeviceArray<FittedLine> lines_;

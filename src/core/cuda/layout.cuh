@@ -7,6 +7,7 @@
 
 #include "cuda/runtime.cuh"
 #include "order/backend.h"
+#include "order/screening.h"
 
 namespace paralingam::cuda {
 
@@ -18,8 +19,7 @@ struct Layout {
   unsigned segments;
   double* exact;
   float* rounded;
-  double* share;
-  Estimate* negentropy;
+  ColumnSummary* summaries;
   double* correlations;
 
   __device__ double* exact_column(Variable variable) const { return exact + variable * stride; }
@@ -66,8 +66,8 @@ struct TwoSums {
 };
 
 // Adds `count` partial sums in order, and divides by the rows.
-template <typename Real>
-__device__ Moments mean_of(const TwoSums<Real>* partial, unsigned count, std::size_t rows) {
+template <typename Sums>
+__device__ Moments mean_of(const Sums* partial, unsigned count, std::size_t rows) {
   Moments sum = {0, 0};
   for (unsigned k = 0; k < count; ++k) {
     sum.log_cosh += partial[k].first;

@@ -96,17 +96,24 @@ static __global__ void finish_settling(Layout layout, Regressions job,
   const std::size_t k = thread_index();
   if (k >= job.count) return;
   const Moments moments = mean_of(partial + k * layout.segments, layout.segments, layout.rows);
-  results[k] = {negentropy(moments).value, job.lines[k].line.deviation};
+  results[k] = {negentropy(moments), job.lines[k].line.deviation};
 }
 
+struct ColumnSums {
+  float first;
+  float second;
+  float fifth_power;
+};
+
 // One visit gives the standardised residual, its float32 copy and the sums for its entropy.
-static __global__ void replace_segments(Layout layout, Regressions job, TwoSums<float>* partial) {
+static __global__ void replace_segments(Layout layout, Regressions job, ColumnSums* partial) {
   const Segment segment = own_segment(layout);
   if (segment.item >= job.count) return;
   const Pair pair = job.pairs[segment.item];
   const ResidualReader reader(layout, pair, job.lines[segment.item].line);
   const double gain = inverse_deviation(reader.line);
   LaneMoments moments(1);
+  CompensatedSum fifth_powers;
   for (std::size_t row = segment.begin + 4 * lane(); row < segment.end; row += 4 * kWarp) {
     auto* x = reinterpret_cast<double2*>(reader.x + row);
     const auto* y = reinterpret_cast<const double2*>(reader.y + row);
@@ -122,22 +129,29 @@ static __global__ void replace_segments(Layout layout, Regressions job, TwoSums<
                          static_cast<float>(high.x), static_cast<float>(high.y)};
     *reinterpret_cast<float4*>(layout.rounded_column(pair.first) + row) = copy;
     moments.add(copy);
+    const auto fifth = [](float value) { return fabsf(value) * (value * value) * (value * value); };
+    fifth_powers.add(fifth(copy.x) + fifth(copy.y) + fifth(copy.z) + fifth(copy.w));
   }
   const TwoSums<float> total = moments.warp_total();
-  if (lane() == 0) partial[segment.index] = total;
+  const float fifth_total = warp_sum(fifth_powers.sum);
+  if (lane() == 0) partial[segment.index] = {total.first, total.second, fifth_total};
 }
 
-static __global__ void finish_replacing(Layout layout, Regressions job,
-                                        const TwoSums<float>* partial, Line* lines) {
+static __global__ void finish_replacing(Layout layout, Regressions job, const ColumnSums* partial,
+                                        Line* lines) {
   const std::size_t k = thread_index();
   if (k >= job.count) return;
   const auto [target, regressor] = job.pairs[k];
   const Line line = job.lines[k].line;
-  const double share = regressor == kNoVariable ? 1 : layout.share[target] * line.deviation;
-  layout.share[target] = share;
-  layout.negentropy[target] = screened_column(
-      mean_of(partial + k * layout.segments, layout.segments, layout.rows), share,
-      kCudaKernelError);
+  const ColumnSums* own = partial + k * layout.segments;
+  double fifth_powers = 0;
+  for (unsigned segment = 0; segment < layout.segments; ++segment) {
+    fifth_powers += own[segment].fifth_power;
+  }
+  ColumnSummary& summary = layout.summaries[target];
+  summary = {mean_of(own, layout.segments, layout.rows),
+             fifth_powers / static_cast<double>(layout.rows),
+             regressor == kNoVariable ? 1 : summary.share * line.deviation};
   lines[k] = line;
 }
 

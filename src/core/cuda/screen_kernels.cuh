@@ -60,44 +60,107 @@ class LaneMoments {
   CompensatedSum gauss_;
 };
 
-__device__ inline float4 residual(float4 x, float4 y, float slope) {
-  return {fmaf(-slope, y.x, x.x), fmaf(-slope, y.y, x.y), fmaf(-slope, y.z, x.z),
-          fmaf(-slope, y.w, x.w)};
-}
+// One lane's sums for x on y in the direct screen.
+class DirectScreen {
+ public:
+  __device__ explicit DirectScreen(double c)
+      : slope_(static_cast<float>(c)), moments_(1 / sqrtf(static_cast<float>(1 - c * c))) {}
 
-// A whole warp sums both residuals of `pair` over rows [begin, end). `begin` is a multiple of 4.
-__device__ inline void screen_rows(const Layout& layout, Pair pair, std::size_t begin,
-                                   std::size_t end, TwoSums<float>& forward_sums,
-                                   TwoSums<float>& backward_sums) {
-  const double c = layout.correlations[triangle_index(pair.first, pair.second)];
-  const auto slope = static_cast<float>(c);
-  const float gain = can_screen(c) ? 1 / sqrtf(static_cast<float>(1 - c * c)) : 0;
-  const auto* x = reinterpret_cast<const float4*>(layout.rounded_column(pair.first));
-  const auto* y = reinterpret_cast<const float4*>(layout.rounded_column(pair.second));
-  LaneMoments forward(gain);
-  LaneMoments backward(gain);
-  const auto quads = static_cast<unsigned>(divide_up(end, 4));
+  __device__ void add(float4 x, float4 y) {
+    moments_.add({fmaf(-slope_, y.x, x.x), fmaf(-slope_, y.y, x.y), fmaf(-slope_, y.z, x.z),
+                  fmaf(-slope_, y.w, x.w)});
+  }
+
+  __device__ TwoSums<float> warp_total() const { return moments_.warp_total(); }
+
+ private:
+  float slope_;
+  LaneMoments moments_;
+};
+
+// The same in the difference screen.
+class DifferenceScreen {
+ public:
+  __device__ explicit DifferenceScreen(double c)
+      : stretch_(static_cast<float>(gain_less_one(c))),
+        slope_(static_cast<float>(c * (1 + gain_less_one(c)))) {}
+
+  __device__ void add(float4 x, float4 y) {
+    const float targets[4] = {x.x, x.y, x.z, x.w};
+    const float regressors[4] = {y.x, y.y, y.z, y.w};
+    float log_cosh = 0;
+    float gauss = 0;
+    for (int k = 0; k < 4; ++k) {
+      const float d = stretch_ * targets[k] - slope_ * regressors[k];
+      const float middle = targets[k] + 0.5F * d;
+      const float square = middle * middle;
+      const float decay = exp2f(fabsf(middle) * static_cast<float>(-2 / kLog2));
+      const float tanh = copysignf(__fdividef(1 - decay, 1 + decay), middle);
+      const float bell = exp2f(square * static_cast<float>(-0.5 / kLog2));
+      add_differences(d, tanh, square, bell, log_cosh, gauss);
+    }
+    log_cosh_.add(log_cosh);
+    gauss_.add(gauss);
+  }
+
+  __device__ TwoSums<float> warp_total() const {
+    return {warp_sum(log_cosh_.sum), warp_sum(gauss_.sum)};
+  }
+
+ private:
+  float stretch_;
+  float slope_;
+  CompensatedSum log_cosh_;
+  CompensatedSum gauss_;
+};
+
+// Rows [begin, end) of a pair, for a whole warp, and where their sums go. 4 divides `begin`.
+struct PairRows {
+  Pair pair;
+  std::size_t begin;
+  std::size_t end;
+  TwoSums<float>* forward;
+  TwoSums<float>* backward;
+};
+
+template <typename LaneScreen>
+__device__ void run_screen(const Layout& layout, const PairRows& rows, LaneScreen forward) {
+  const auto* x = reinterpret_cast<const float4*>(layout.rounded_column(rows.pair.first));
+  const auto* y = reinterpret_cast<const float4*>(layout.rounded_column(rows.pair.second));
+  LaneScreen backward = forward;
+  const auto quads = static_cast<unsigned>(divide_up(rows.end, 4));
 #pragma unroll 2
-  for (auto quad = static_cast<unsigned>(begin / 4) + lane(); quad < quads; quad += kWarp) {
+  for (auto quad = static_cast<unsigned>(rows.begin / 4) + lane(); quad < quads; quad += kWarp) {
     const float4 first = x[quad];
     const float4 second = y[quad];
-    forward.add(residual(first, second, slope));
-    backward.add(residual(second, first, slope));
+    forward.add(first, second);
+    backward.add(second, first);
   }
   const TwoSums<float> forward_total = forward.warp_total();
   const TwoSums<float> backward_total = backward.warp_total();
   if (lane() != 0) return;
-  forward_sums = forward_total;
-  backward_sums = backward_total;
+  *rows.forward = forward_total;
+  *rows.backward = backward_total;
+}
+
+// Leaves the sums unwritten if the pair cannot be screened.
+__device__ inline void screen_rows(const Layout& layout, const PairRows& rows) {
+  const auto [i, j] = rows.pair;
+  const double c = layout.correlations[triangle_index(i, j)];
+  const Screen screen = choose_screen(c, layout.summaries[i], layout.summaries[j]);
+  if (screen == Screen::kDirect) run_screen(layout, rows, DirectScreen(c));
+  if (screen == Screen::kDifference) run_screen(layout, rows, DifferenceScreen(c));
 }
 
 __device__ inline Estimate statistic_of(const Layout& layout, Pair pair,
                                         const TwoSums<float>* forward,
                                         const TwoSums<float>* backward, unsigned parts) {
-  return screened_pair(layout.negentropy[pair.first], layout.negentropy[pair.second],
-                       mean_of(forward, parts, layout.rows), mean_of(backward, parts, layout.rows),
-                       layout.correlations[triangle_index(pair.first, pair.second)],
-                       kCudaKernelError);
+  const double c = layout.correlations[triangle_index(pair.first, pair.second)];
+  const ColumnSummary x = layout.summaries[pair.first];
+  const ColumnSummary y = layout.summaries[pair.second];
+  if (choose_screen(c, x, y) == Screen::kNone) return {0, kUnbounded};
+  return screened_pair(c, x, y, mean_of(forward, parts, layout.rows),
+                       mean_of(backward, parts, layout.rows), kCudaKernelError);
 }
 
 // `partial` holds all forward sums, then all backward ones.
@@ -105,8 +168,8 @@ static __global__ void screen_segments(Layout layout, const Pair* pairs, unsigne
                                        TwoSums<float>* partial) {
   const Segment segment = own_segment(layout);
   if (segment.item >= count) return;
-  screen_rows(layout, pairs[segment.item], segment.begin, segment.end, partial[segment.index],
-              partial[count * layout.segments + segment.index]);
+  screen_rows(layout, {pairs[segment.item], segment.begin, segment.end, partial + segment.index,
+                       partial + count * layout.segments + segment.index});
 }
 
 static __global__ void finish_screens(Layout layout, const Pair* pairs, unsigned count,

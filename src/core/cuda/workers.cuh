@@ -52,8 +52,8 @@ static __global__ void run_workers(Layout layout, WorkerState state, double thre
     __syncthreads();
     if (partner == state.count) return;
     const Pair pair = {state.remaining[worker], state.remaining[partner]};
-    screen_rows(layout, pair, warp * warp_rows, least((warp + 1) * warp_rows, layout.rows),
-                forward[warp], backward[warp]);
+    screen_rows(layout, {pair, warp * warp_rows, least((warp + 1) * warp_rows, layout.rows),
+                         forward + warp, backward + warp});
     __syncthreads();
     if (threadIdx.x != 0) continue;
     const Estimate statistic = statistic_of(layout, pair, forward, backward, kWarps);

@@ -38,8 +38,8 @@ class Estimator {
       return findings;
     }
     const Regression allowed(factor_, order_, target, predictors(target, false));
-    findings.kept =
-        options_.method == EdgeMethod::kLeastSquares ? equation_of(allowed) : lasso(allowed, target);
+    findings.kept = options_.method == EdgeMethod::kLeastSquares ? equation_of(allowed)
+                                                                 : lasso(allowed, target);
     Positions wider = predictors(target, true);
     if (wider.size() > allowed.predictors().size()) {
       findings.without_one_way_bans = lasso({factor_, order_, target, std::move(wider)}, target);

@@ -46,9 +46,16 @@ class BestFirstSearch final : public Search {
     std::push_heap(queue_.begin(), queue_.end(), std::greater<>());
   }
 
+  // Until some variable is complete, one that is well behind may never need another test.
+  bool is_speculative(const Scoreboard& board, double score) const {
+    return !board.has_leader() && !advanced_.empty() &&
+           score > 2 * board.lower(advanced_[0]) + 1e-9;
+  }
+
   void request_round(Scoreboard& board) {
     const Batching batching = board.batching();
     while (!queue_.empty() && board.pending() < batching.size) {
+      if (is_speculative(board, queue_.front().first)) return;
       std::pop_heap(queue_.begin(), queue_.end(), std::greater<>());
       const auto [queued_score, variable] = queue_.back();
       queue_.pop_back();

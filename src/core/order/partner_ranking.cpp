@@ -6,7 +6,7 @@
 namespace paralingam {
 namespace {
 
-constexpr double kHarmPerSquaredCorrelation = 0.01;
+constexpr double kHarmPerSquaredCorrelation = 2e-4;
 constexpr std::size_t kShortLength = 32;
 constexpr std::size_t kLongestKept = 128;
 

@@ -67,9 +67,8 @@ std::vector<double> Residuals::settle(const std::vector<Pair>& pairs) {
     const ExactResidual ij = exact[2 * k];
     const ExactResidual ji = exact[2 * k + 1];
     if (std::min(share_[i] * ij.deviation, share_[j] * ji.deviation) < kDeterminedShare) continue;
-    statistics[k] = pair_statistic({*negentropy_[i], 0}, {*negentropy_[j], 0}, {ij.negentropy, 0},
-                                   {ji.negentropy, 0})
-                        .value;
+    statistics[k] =
+        pair_statistic(ij.negentropy - *negentropy_[i], ji.negentropy - *negentropy_[j]);
   }
   return statistics;
 }

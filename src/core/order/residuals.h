@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "order/backend.h"
+#include "order/screening.h"
 
 namespace paralingam {
 

@@ -31,6 +31,7 @@ class Scoreboard {
   Batching batching() const { return residuals_.backend().batching(remaining_.size()); }
   double lower(Variable variable) const { return scores_[variable].lower; }
 
+  bool has_leader() const { return leader_.cutoff() < kUnbounded; }
   bool is_requested(Variable i, Variable j) const { return requested_[i * scores_.size() + j]; }
 
   // Partners of `variable` that no test has been requested with.

@@ -92,6 +92,8 @@ Real __shfl_xor_sync(unsigned, Real value, unsigned lane_mask) {
 
 #define __log2f log2f
 
+inline float __fdividef(float dividend, float divisor) { return dividend / divisor; }
+
 template <typename T>
 T atomicAdd(T* target, T value) {
   return std::exchange(*target, *target + value);

@@ -1,0 +1,119 @@
+// The two float32 screens of a pair and their error bounds, for every back end.
+//
+// Both concern u = k (x - c y), where k = 1 / sqrt(1 - c^2), and the same with x and y swapped.
+// The direct screen measures the moments of u, with an error of about 1e-6. Between nearly
+// uncorrelated variables I is not much more than that allows, so the difference screen measures
+// how far each moment moves from x to u, with an error in proportion to c.
+//
+// The bounds use that x, y and u have unit variance, so that their mean magnitudes are at most 1,
+// and that both integrands have slopes within [-1, 1].
+#pragma once
+
+#include "order/entropy.h"
+
+namespace paralingam {
+
+constexpr double kFloatRounding = 0x1p-24;
+// The most that an updated correlation may be off by. Residuals measures it again before then.
+constexpr double kCorrelationTolerance = 1e-8;
+// Float32 cancels in x - c y when sqrt(1 - c^2) is under this.
+constexpr double kLeastScreenedDeviation = 4e-3;
+// The difference screen is slower, and past this correlation I is usually large.
+constexpr double kLargestDifferencedCorrelation = 0.06;
+
+// What a back end keeps of each column, measured in float32.
+struct ColumnSummary {
+  Moments moments;
+  // The mean of |x|^5.
+  double fifth_power;
+  // What is left of the column's original deviation.
+  double share;
+};
+
+enum class Screen { kNone, kDirect, kDifference };
+
+// Written as a quotient, k - 1 does not cancel.
+PARALINGAM_HOST_DEVICE inline double gain_less_one(double c) {
+  const double deviation = std::sqrt(1 - c * c);
+  return c * c / (deviation * (1 + deviation));
+}
+
+// With d = u - x and m = x + d / 2, f(u) - f(x) = d f'(m) + d^3 f'''(m) / 24 + d^5 f^(5) / 1920.
+// The fifth derivative is at most 4.1 for log cosh and 15 for the other. `spread` is
+// |k - 1| + |k c|, which by Minkowski's inequality bounds any norm of d against those of x and y.
+PARALINGAM_HOST_DEVICE inline Moments series_remainder(double spread, const ColumnSummary& x,
+                                                       const ColumnSummary& y) {
+  const double fifth =
+      spread * spread * spread * spread * spread * std::fmax(x.fifth_power, y.fifth_power);
+  return {fifth * (4.2 / 1920), fifth * (15.1 / 1920)};
+}
+
+// Adds the first two terms of that series, given tanh m, m^2 and exp(-m^2 / 2).
+template <typename Floats>
+PARALINGAM_HOST_DEVICE __attribute__((always_inline)) inline void add_differences(
+    const Floats& d, const Floats& tanh, const Floats& square, const Floats& bell, Floats& log_cosh,
+    Floats& gauss) {
+  const Floats d2 = d * d;
+  log_cosh += d * tanh * (1.0F + d2 * (tanh * tanh * (1.0F / 12) - 1.0F / 12));
+  gauss += d * bell * ((1.0F - square) - d2 * ((square * (1.0F / 24) - 0.25F) * square + 0.125F));
+}
+
+PARALINGAM_HOST_DEVICE inline Screen choose_screen(double c, const ColumnSummary& x,
+                                                   const ColumnSummary& y) {
+  // Past the second limit, a pair could be determined without float32 cancelling.
+  if (1 - c * c <= kLeastScreenedDeviation * kLeastScreenedDeviation ||
+      std::fmin(x.share, y.share) * kLeastScreenedDeviation < 2 * kDeterminedShare) {
+    return Screen::kNone;
+  }
+  const bool is_tighter = std::fabs(c) < kLargestDifferencedCorrelation &&
+                          series_remainder(std::fabs(c), x, y).log_cosh < 8 * kFloatRounding;
+  return is_tighter ? Screen::kDifference : Screen::kDirect;
+}
+
+// weight * ((start + step)^2 - start^2)
+PARALINGAM_HOST_DEVICE inline Estimate square_gain(double weight, Estimate start, Estimate step) {
+  const double end = std::fabs(start.value + step.value) + start.error;
+  return {weight * step.value * (2 * start.value + step.value),
+          weight * (step.error * (2 * end + step.error) + 2 * std::fabs(step.value) * start.error)};
+}
+
+// The negentropy that `column` gains when its moments move by `step`.
+PARALINGAM_HOST_DEVICE inline Estimate negentropy_gain(Moments column, double column_error,
+                                                       Moments step, Moments step_error) {
+  const Estimate even =
+      square_gain(kLogCoshWeight, {column.log_cosh - kGaussianLogCosh, column_error},
+                  {step.log_cosh, step_error.log_cosh});
+  const Estimate odd =
+      square_gain(kGaussWeight, {column.gauss, column_error}, {step.gauss, step_error.gauss});
+  return {even.value + odd.value, even.error + odd.error};
+}
+
+// I(x, y), from what the chosen screen, which is not kNone, measured for x on y and for y on x.
+// `kernel_error` bounds what the back end's arithmetic adds to a moment that it measures directly.
+PARALINGAM_HOST_DEVICE inline Estimate screened_pair(double c, const ColumnSummary& x,
+                                                     const ColumnSummary& y, Moments xy, Moments yx,
+                                                     double kernel_error) {
+  const double k = 1 + gain_less_one(c);
+  const double column_error = kFloatRounding + kernel_error;
+  // A wrong c moves both x - c y and k.
+  double error = kCorrelationTolerance * (k + k * k * std::fabs(c)) * 1.01;
+  Moments remainder = {0, 0};
+  if (choose_screen(c, x, y) == Screen::kDirect) {
+    // Rounding x costs k; rounding y, c and their product costs 3 k |c|; the subtraction costs 1.
+    error += kFloatRounding * (k * (1 + 3 * std::fabs(c)) + 1) + kernel_error + column_error;
+    xy = {xy.log_cosh - x.moments.log_cosh, xy.gauss - x.moments.gauss};
+    yx = {yx.log_cosh - y.moments.log_cosh, yx.gauss - y.moments.gauss};
+  } else {
+    // In roundings of d: 4 from forming it, 6 from forming m, 12 from the derivatives and their
+    // products, and 18 from the sums.
+    const double spread = k - 1 + k * std::fabs(c);
+    error += 40 * kFloatRounding * spread;
+    remainder = series_remainder(spread, x, y);
+  }
+  const Moments step_error = {error + remainder.log_cosh, error + remainder.gauss};
+  const Estimate of_x = negentropy_gain(x.moments, column_error, xy, step_error);
+  const Estimate of_y = negentropy_gain(y.moments, column_error, yx, step_error);
+  return {pair_statistic(of_x.value, of_y.value), of_x.error + of_y.error};
+}
+
+}  // namespace paralingam
