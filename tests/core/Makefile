@@ -11,7 +11,7 @@ vpath %.cpp $(addprefix $(CORE)/,order cpu cuda edges fit) shim
 vpath %.cu $(CORE)/cuda
 objects = $(addprefix $(DIR)/,$(addsuffix .o,$(basename $(notdir $(1)))))
 
-ORDER := $(wildcard $(CORE)/order/*.cpp $(CORE)/cpu/*.cpp) gpu order_table simulate
+ORDER := $(wildcard $(CORE)/order/*.cpp $(CORE)/cpu/*.cpp) gpu order_tables simulate
 SUITE := $(ORDER) harness reference cases test_conformance
 DEVICE := $(wildcard $(CORE)/cuda/*.cu)
 HOST := $(wildcard $(CORE)/edges/*.cpp $(CORE)/fit/*.cpp) without_cuda subjects_cpu \

@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <string>
 
-#include "fit/order_table.h"
+#include "fit/order_tables.h"
 #include "simulate.h"
 
 using namespace paralingam;
@@ -28,9 +28,10 @@ Timing time_order(const Data& data, BackendChoice backend, SearchKind search, Gp
     Monitor silent;
     const std::size_t cores =
         backend == BackendChoice::kCpu ? std::thread::hardware_concurrency() : 1;
-    ThreadPool pool(threads_worth_starting(data.table(), cores), silent);
-    order = order_table(data.table(), {backend, search, {}}, {find_kernels(""), pool, silent, gpu})
-                .order;
+    ThreadPool pool(threads_worth_starting({data.table()}, cores), silent);
+    order =
+        order_tables({data.table()}, {backend, search, {}}, {find_kernels(""), pool, silent, gpu})
+            .groups[0];
     seconds.push_back(stopwatch.seconds());
   }
   std::sort(seconds.begin(), seconds.end());

@@ -14,14 +14,21 @@ double mean_of(std::size_t n, Term term) {
   return static_cast<double>(sum / n);
 }
 
-Variable least_score(const Variables& remaining, const std::vector<Column>& x,
-                     const std::vector<double>& share) {
+struct Group {
+  std::vector<Column> x;
+  std::vector<double> share;
+  double weight;
+};
+
+Variable least_score(const Variables& remaining, const std::vector<Group>& groups) {
   std::vector<double> scores(remaining.size(), 0);
-  for (std::size_t a = 0; a < remaining.size(); ++a) {
-    for (std::size_t b = 0; b < a; ++b) {
-      const Variable i = remaining[a], j = remaining[b];
-      const double statistic = reference_statistic(x[i], x[j], share[i], share[j]);
-      scores[statistic < 0 ? a : b] += statistic * statistic;
+  for (const auto& [x, share, weight] : groups) {
+    for (std::size_t a = 0; a < remaining.size(); ++a) {
+      for (std::size_t b = 0; b < a; ++b) {
+        const Variable i = remaining[a], j = remaining[b];
+        const double statistic = reference_statistic(x[i], x[j], share[i], share[j]);
+        scores[statistic < 0 ? a : b] += weight * statistic * statistic;
+      }
     }
   }
   for (double& score : scores) score = score < 1e-24 ? 0 : score;
@@ -80,21 +87,28 @@ double reference_statistic(const Column& x, const Column& y, double x_share, dou
   return entropy(y) + entropy(xy) - entropy(x) - entropy(yx);
 }
 
-Variables reference_order(const Data& data) {
-  std::vector<Column> x = standardised_columns(data);
-  std::vector<double> share(data.columns, 1);
-  Variables remaining(data.columns);
+Variables reference_order(const std::vector<Data>& tables) {
+  double rows = 0;
+  for (const Data& data : tables) rows += data.rows;
+  std::vector<Group> groups;
+  for (const Data& data : tables) {
+    groups.push_back(
+        {standardised_columns(data), std::vector<double>(data.columns, 1), data.rows / rows});
+  }
+  Variables remaining(tables[0].columns);
   std::iota(remaining.begin(), remaining.end(), 0);
   Variables order;
   while (!remaining.empty()) {
-    const Variable root = least_score(remaining, x, share);
+    const Variable root = least_score(remaining, groups);
     order.push_back(root);
     Variables next;
     for (const Variable variable : remaining) {
       if (variable == root) continue;
-      x[variable] = residual(x[variable], x[root]);
-      share[variable] *= standardise(x[variable]);
-      (share[variable] < 1e-9 ? order : next).push_back(variable);
+      for (auto& [x, share, weight] : groups) {
+        x[variable] = residual(x[variable], x[root]);
+        share[variable] *= standardise(x[variable]);
+      }
+      (groups[0].share[variable] < 1e-9 ? order : next).push_back(variable);
     }
     remaining = next;
   }

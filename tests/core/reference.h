@@ -21,6 +21,10 @@ double entropy(const Column& u);
 double reference_statistic(const Column& x, const Column& y, double x_share = 1,
                            double y_share = 1);
 
-Variables reference_order(const Data& data);
+Variables reference_order(const std::vector<Data>& groups);
+
+inline Variables reference_order(const Data& data) {
+  return reference_order(std::vector<Data>{data});
+}
 
 }  // namespace paralingam::testing

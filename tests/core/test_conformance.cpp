@@ -191,3 +191,22 @@ TEST(only_variables_that_wait_for_none_can_be_the_root) {
     }
   }
 }
+
+TEST(groups_share_the_order_of_their_weighted_scores) {
+  const std::vector<Data> groups = {simulate(200, 6, Graph::kSparse, 15),
+                                    simulate(70, 6, Graph::kDense, 16)};
+  const Variables expected = reference_order(groups);
+  CHECK(expected != reference_order(groups[0]) && expected != reference_order(groups[1]));
+  for (const Subject& subject : subjects()) {
+    for (const SearchKind search : kSearches) {
+      in_case(text(subject.name, ", search ", static_cast<int>(search)));
+      subject.with_backend(groups[0].table(), [&](Backend& first) {
+        subject.with_backend(groups[1].table(), [&](Backend& second) {
+          Monitor silent;
+          CHECK(find_shared_order({{first, 200}, {second, 70}}, search, {}, silent)[1].order ==
+                expected);
+        });
+      });
+    }
+  }
+}

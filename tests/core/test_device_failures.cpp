@@ -3,7 +3,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "fit/order_table.h"
+#include "fit/order_tables.h"
 #include "harness.h"
 #include "reference.h"
 
@@ -19,9 +19,10 @@ struct Host {
 
   Host() { shim::settings = {}; }
 
-  OrderedTable order(const Data& data, BackendChoice backend,
-                     SearchKind search = SearchKind::kBestFirst) {
-    return order_table(data.table(), {backend, search, {}}, {find_kernels(""), pool, monitor, gpu});
+  OrderedTables order(const Data& data, BackendChoice backend,
+                      SearchKind search = SearchKind::kBestFirst) {
+    return order_tables({data.table()}, {backend, search, {}},
+                        {find_kernels(""), pool, monitor, gpu});
   }
 
   std::optional<DeviceProblem> problem(const Data& data,
@@ -58,7 +59,7 @@ TEST(a_failure_at_any_call_is_an_error_and_frees_everything) {
     Host host;
     host.gpu.require();
     shim::settings = {};
-    const Variables expected = host.order(data, BackendChoice::kCuda, search).order.order;
+    const Variables expected = host.order(data, BackendChoice::kCuda, search).groups[0].order;
     const long calls = shim::settings.calls;
     long errors = 0;
     for (long call = 1; call <= calls; ++call) {
@@ -71,7 +72,7 @@ TEST(a_failure_at_any_call_is_an_error_and_frees_everything) {
     // The exceptions are the waits before pinned buffers are freed, when the result is known.
     CHECK(errors == calls - (search == SearchKind::kThreshold ? 5 : 3));
     shim::settings = {};
-    CHECK(host.order(data, BackendChoice::kCuda, search).order.order == expected);
+    CHECK(host.order(data, BackendChoice::kCuda, search).groups[0].order == expected);
     CHECK(expected == reference_order(data));
   }
 }
@@ -134,14 +135,14 @@ TEST(auto_leaves_the_device_alone_for_small_problems) {
 
 TEST(auto_finishes_on_the_cpu_and_reports_only_real_failures) {
   Host host;
-  const Variables expected = host.order(large_table(), BackendChoice::kCpu).order.order;
+  const Variables expected = host.order(large_table(), BackendChoice::kCpu).groups[0].order;
   host.gpu.require();
   for (const long call : {1, 25}) {
     in_case(text("call ", call));
     shim::settings = {};
     shim::settings.failing_call = call;
-    const OrderedTable result = host.order(large_table(), BackendChoice::kAuto);
-    CHECK(!result.used_gpu && result.order.order == expected);
+    const OrderedTables result = host.order(large_table(), BackendChoice::kAuto);
+    CHECK(!result.used_gpu && result.groups[0].order == expected);
     // At the first call the table does not fit, which is no failure.
     CHECK(result.device_failure.has_value() == (call > 1));
     CHECK(shim::live_allocations == 0);

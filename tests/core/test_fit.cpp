@@ -1,4 +1,4 @@
-#include "fit/fit.h"
+#include "fit/bootstrap.h"
 #include "harness.h"
 #include "simulate.h"
 
@@ -11,7 +11,7 @@ Fit fit(const Data& data, std::size_t threads, Monitor monitor = {}) {
   Gpu gpu;
   FitOptions options;
   options.threads = threads;
-  return fit_table(data.table(), options, gpu, monitor);
+  return fit_tables({data.table()}, options, gpu, monitor);
 }
 
 }  // namespace
@@ -22,11 +22,11 @@ TEST(threads_change_no_bit_of_a_fit) {
   for (const std::size_t threads : {2, 5}) {
     const Fit shared = fit(data, threads);
     CHECK(shared.threads == threads);
-    CHECK(shared.ordered.order.order == alone.ordered.order.order);
-    CHECK(shared.edges.unexplained == alone.edges.unexplained);
-    CHECK(shared.edges.kept.size() == alone.edges.kept.size());
-    for (std::size_t k = 0; k < alone.edges.kept.size(); ++k) {
-      CHECK(shared.edges.kept[k].coefficient == alone.edges.kept[k].coefficient);
+    CHECK(shared.ordered.groups[0].order == alone.ordered.groups[0].order);
+    CHECK(shared.edges[0].unexplained == alone.edges[0].unexplained);
+    CHECK(shared.edges[0].kept.size() == alone.edges[0].kept.size());
+    for (std::size_t k = 0; k < alone.edges[0].kept.size(); ++k) {
+      CHECK(shared.edges[0].kept[k].coefficient == alone.edges[0].kept[k].coefficient);
     }
   }
 }
@@ -37,7 +37,7 @@ TEST(small_problems_start_no_threads) {
 
 TEST(best_first_needs_few_pair_tests) {
   const Data data = simulate(1024, 100, Graph::kSparse, 1);
-  CHECK(fit(data, 2).ordered.order.pair_tests < 2 * 100 * 100);
+  CHECK(fit(data, 2).ordered.groups[0].pair_tests < 2 * 100 * 100);
 }
 
 // Under AddressSanitizer this also shows that nothing leaks.
@@ -57,3 +57,18 @@ TEST(a_fit_can_be_interrupted_at_any_stage) {
 }
 
 TEST(offsets_into_large_matrices_do_not_wrap) { CHECK(triangle_index(100000, 7) == 4999950007ULL); }
+
+TEST(replicates_do_not_depend_on_threads_or_on_each_other) {
+  const Data data = simulate(200, 6, Graph::kSparse, 3);
+  Gpu gpu;
+  Monitor silent;
+  FitOptions options;
+  const Replicate alone = run_replicates({data.table()}, {7}, options, gpu, silent)[0];
+  options.threads = 3;
+  const std::vector<Replicate> many =
+      run_replicates({data.table()}, {5, 6, 7, 8}, options, gpu, silent);
+  CHECK(many[2].order == alone.order);
+  CHECK(many[2].edges[0].size() == alone.edges[0].size());
+  CHECK(many[2].edges[0][0].coefficient == alone.edges[0][0].coefficient);
+  CHECK(many[1].edges[0][0].coefficient != alone.edges[0][0].coefficient);
+}

@@ -6,7 +6,7 @@
 
 namespace paralingam {
 
-enum class Stage { kOrder, kEdges, kReplicates };
+enum class Stage { kOrder, kEdges };
 
 // Reports progress, and lets the caller interrupt by throwing from the callback.
 // Only the thread that started the fit may use it.

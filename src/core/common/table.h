@@ -28,6 +28,9 @@ struct Table {
   const double* column(std::size_t index) const { return values + index * rows; }
 };
 
+// Groups of rows with the same columns, which share one order. Usually there is one.
+using Tables = std::vector<Table>;
+
 PARALINGAM_HOST_DEVICE constexpr std::size_t divide_up(std::size_t count, std::size_t step) {
   return (count + step - 1) / step;
 }

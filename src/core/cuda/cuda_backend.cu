@@ -152,7 +152,7 @@ class CudaBackend final : public Backend {
   }
 
   Batching batching(std::size_t remaining) const override {
-    return {remaining / 2 + 2048 / layout_.segments, 7};
+    return {remaining / 2 + 2048 / layout_.segments, 6};
   }
 
   std::unique_ptr<Workers> make_workers() override {

@@ -2,18 +2,21 @@
 
 namespace paralingam {
 
-Fit fit_table(Table table, const FitOptions& options, Gpu& gpu, Monitor& monitor) {
+Fit fit_tables(const Tables& tables, const FitOptions& options, Gpu& gpu, Monitor& monitor) {
   const Stopwatch stopwatch;
   const Kernels& kernels = find_kernels(options.simd);
-  ThreadPool pool(threads_worth_starting(table, options.threads), monitor);
+  ThreadPool pool(threads_worth_starting(tables, options.threads), monitor);
   Fit fit;
   fit.simd = kernels.name;
   fit.threads = pool.threads();
-  fit.ordered = order_table(table, {options.backend, options.search, options.prior},
-                            {kernels, pool, monitor, gpu});
+  fit.ordered = order_tables(tables, {options.backend, options.search, options.prior},
+                             {kernels, pool, monitor, gpu});
   fit.order_seconds = stopwatch.seconds();
-  fit.edges = estimate_edges(fit.ordered.order, table.rows,
-                             {options.edges, options.penalty, options.prior}, kernels, pool);
+  for (std::size_t g = 0; g < tables.size(); ++g) {
+    fit.edges.push_back(estimate_edges(fit.ordered.groups[g], tables[g].rows,
+                                       {options.edges, options.penalty, options.prior}, kernels,
+                                       pool));
+  }
   fit.edge_seconds = stopwatch.seconds() - fit.order_seconds;
   return fit;
 }

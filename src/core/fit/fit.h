@@ -3,7 +3,7 @@
 #include <string>
 
 #include "edges/edges.h"
-#include "fit/order_table.h"
+#include "fit/order_tables.h"
 
 namespace paralingam {
 
@@ -19,15 +19,16 @@ struct FitOptions {
 };
 
 struct Fit {
-  OrderedTable ordered;
-  Edges edges;
+  OrderedTables ordered;
+  // For each group.
+  std::vector<Edges> edges;
   std::string simd;
   std::size_t threads = 1;
   double order_seconds = 0;
   double edge_seconds = 0;
 };
 
-// The table needs more rows than columns.
-Fit fit_table(Table table, const FitOptions& options, Gpu& gpu, Monitor& monitor);
+// Each table needs more rows than columns.
+Fit fit_tables(const Tables& tables, const FitOptions& options, Gpu& gpu, Monitor& monitor);
 
 }  // namespace paralingam

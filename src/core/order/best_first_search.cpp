@@ -23,7 +23,6 @@ class BestFirstSearch final : public Search {
       ranking_.rank_untested(board.remaining(), backend_.correlations());
       rerank_at_ = kRerankShare * remaining;
     }
-    ranking_.begin(board);
     queue_.clear();
     advanced_ = board.candidates();
     for (const Variable variable : advanced_) {
@@ -47,15 +46,17 @@ class BestFirstSearch final : public Search {
   }
 
   // Until some variable is complete, one that is well behind may never need another test.
-  bool is_speculative(const Scoreboard& board, double score) const {
-    return !board.has_leader() && !advanced_.empty() &&
-           score > 2 * board.lower(advanced_[0]) + 1e-9;
+  double furthest_worth_advancing(const Scoreboard& board) const {
+    if (board.cutoff() < kUnbounded || advanced_.empty()) return board.cutoff();
+    return 2 * board.lower(advanced_.front()) + 1e-9;
   }
 
   void request_round(Scoreboard& board) {
     const Batching batching = board.batching();
+    // With a score to beat, tests past it are plain waste, so the steps get shorter.
+    const double growth = board.cutoff() < kUnbounded ? batching.growth / 3 : batching.growth;
     while (!queue_.empty() && board.pending() < batching.size) {
-      if (is_speculative(board, queue_.front().first)) return;
+      if (queue_.front().first > furthest_worth_advancing(board)) return;
       std::pop_heap(queue_.begin(), queue_.end(), std::greater<>());
       const auto [queued_score, variable] = queue_.back();
       queue_.pop_back();
@@ -65,8 +66,8 @@ class BestFirstSearch final : public Search {
         enqueue(board, variable);
         continue;
       }
-      const auto quota = static_cast<std::size_t>(
-          std::ceil(batching.growth * static_cast<double>(granted_[variable])));
+      const auto quota =
+          static_cast<std::size_t>(std::ceil(growth * static_cast<double>(granted_[variable])));
       ranking_.request_best(board, variable, quota);
       granted_[variable] += quota;
       advanced_.push_back(variable);

@@ -59,26 +59,55 @@ class Lineup {
   Variables order_;
 };
 
-std::unique_ptr<Search> make_search(SearchKind kind, Backend& backend, std::size_t variables,
+std::unique_ptr<Search> make_search(SearchKind kind, const std::vector<Residuals>& groups,
                                     const Prior& prior, Monitor& monitor) {
-  if (kind == SearchKind::kBestFirst) return make_best_first_search(backend, variables);
+  Backend& backend = groups.front().backend();
+  if (kind == SearchKind::kBestFirst)
+    return make_best_first_search(backend, groups.front().units().size());
   if (kind == SearchKind::kExhaustive) return make_exhaustive_search();
-  std::unique_ptr<Workers> workers = prior.empty() ? backend.make_workers() : nullptr;
+  std::unique_ptr<Workers> workers =
+      prior.empty() && groups.size() == 1 ? backend.make_workers() : nullptr;
   return workers ? make_worker_search(std::move(workers), monitor) : make_threshold_search();
+}
+
+bool is_determined(const std::vector<Residuals>& groups, Variable variable) {
+  const auto has_it = [=](const Residuals& group) { return group.is_determined(variable); };
+  const auto first = std::find_if(groups.begin(), groups.end(), has_it);
+  if (first == groups.end()) return false;
+  if (std::all_of(groups.begin(), groups.end(), has_it)) return true;
+  throw PartlyDetermined(variable, first - groups.begin());
+}
+
+void regress_out(Variable root, const Variables& remaining, Residuals& residuals,
+                 CausalOrder& result) {
+  result.free.push_back(root);
+  const std::vector<double> loadings = residuals.regress_out(root, remaining);
+  for (std::size_t k = 0; k < remaining.size(); ++k)
+    result.loadings[remaining[k]].push_back(loadings[k]);
+}
+
+void describe_residuals(const Residuals& residuals, CausalOrder& result) {
+  result.units = residuals.units();
+  result.shapes = residuals.backend().shapes();
+  for (Variable variable = 0; variable < result.units.size(); ++variable) {
+    result.share.push_back(residuals.share(variable));
+  }
+  result.settled_pairs = residuals.settled_pairs();
 }
 
 }  // namespace
 
-CausalOrder find_order(Backend& backend, std::size_t rows, SearchKind search_kind,
-                       const Prior& prior, Monitor& monitor) {
-  Residuals residuals(backend, rows);
-  const std::size_t variables = residuals.units().size();
-  const std::unique_ptr<Search> search =
-      make_search(search_kind, backend, variables, prior, monitor);
+std::vector<CausalOrder> find_shared_order(const std::vector<Group>& groups, SearchKind search_kind,
+                                           const Prior& prior, Monitor& monitor) {
+  std::vector<Residuals> residuals;
+  residuals.reserve(groups.size());
+  for (const Group& group : groups) residuals.emplace_back(group.backend, group.rows);
+  const std::size_t variables = residuals.front().units().size();
+  const std::unique_ptr<Search> search = make_search(search_kind, residuals, prior, monitor);
   Scoreboard board(residuals, monitor);
   Lineup lineup(prior, variables);
-  CausalOrder result;
-  result.loadings.resize(variables);
+  std::vector<CausalOrder> results(groups.size());
+  for (CausalOrder& result : results) result.loadings.resize(variables);
 
   Variables remaining(variables);
   std::iota(remaining.begin(), remaining.end(), 0);
@@ -90,29 +119,25 @@ CausalOrder find_order(Backend& backend, std::size_t rows, SearchKind search_kin
     if (board.candidates().size() > 1) search->run(board);
     const Variable root = board.root();
     lineup.append(root);
-    result.free.push_back(root);
     remaining.erase(std::find(remaining.begin(), remaining.end(), root));
 
-    const std::vector<double> loadings = residuals.regress_out(root, remaining);
+    for (std::size_t g = 0; g < groups.size(); ++g)
+      regress_out(root, remaining, residuals[g], results[g]);
     Variables determined;
     Variables undetermined;
-    for (std::size_t k = 0; k < remaining.size(); ++k) {
-      result.loadings[remaining[k]].push_back(loadings[k]);
-      (residuals.is_determined(remaining[k]) ? determined : undetermined).push_back(remaining[k]);
+    for (const Variable variable : remaining) {
+      (is_determined(residuals, variable) ? determined : undetermined).push_back(variable);
     }
     lineup.append_determined(determined);
     remaining = std::move(undetermined);
   }
 
-  result.order = lineup.order();
-  result.units = residuals.units();
-  result.shapes = backend.shapes();
-  for (Variable variable = 0; variable < variables; ++variable) {
-    result.share.push_back(residuals.share(variable));
+  for (std::size_t g = 0; g < groups.size(); ++g) {
+    results[g].order = lineup.order();
+    results[g].pair_tests = board.pair_tests();
+    describe_residuals(residuals[g], results[g]);
   }
-  result.pair_tests = board.pair_tests();
-  result.settled_pairs = residuals.settled_pairs();
-  return result;
+  return results;
 }
 
 }  // namespace paralingam

@@ -1,56 +1,76 @@
 #include "order/partner_ranking.h"
 
 #include <algorithm>
-#include <cmath>
+#include <cstring>
 
 namespace paralingam {
 namespace {
 
 constexpr double kHarmPerSquaredCorrelation = 2e-4;
-constexpr std::size_t kShortLength = 32;
-constexpr std::size_t kLongestKept = 128;
+constexpr std::size_t kBlock = 64;
+constexpr std::size_t kVector = 16;
 
-// Moves the `length` greatest entries to the front, drops the rest, and returns their greatest.
-template <typename Entry>
-float keep_greatest(std::vector<Entry>& entries, std::size_t length, float if_none_dropped) {
-  if (entries.size() <= length) return if_none_dropped;
-  const auto cut = entries.begin() + static_cast<std::ptrdiff_t>(length);
-  std::nth_element(entries.begin(), cut, entries.end(), [](Entry a, Entry b) { return b < a; });
-  const float greatest_dropped = cut->expected;
-  entries.resize(length);
-  return greatest_dropped;
+// An even number: two steps to each doubling of the harm, from 2^-60 up.
+std::uint8_t rank_of(float harm) {
+  std::int32_t bits = 0;
+  std::memcpy(&bits, &harm, sizeof(bits));
+  return static_cast<std::uint8_t>(2 * std::clamp((bits >> 22) - 2 * (127 - 60), 0, 127));
+}
+
+// The fixed inner length lets the compiler use vector instructions.
+std::uint8_t greatest(const std::uint8_t* ranks, std::size_t count) {
+  std::uint8_t result = 0;
+  for (std::size_t first = 0; first < count; first += kVector) {
+    for (std::size_t k = 0; k < kVector; ++k) result = std::max(result, ranks[first + k]);
+  }
+  return result;
+}
+
+std::uint8_t* find(std::uint8_t* ranks, std::size_t count, std::uint8_t rank) {
+  return static_cast<std::uint8_t*>(std::memchr(ranks, rank, count));
 }
 
 }  // namespace
 
 PartnerRanking::PartnerRanking(std::size_t variables)
-    : variables_(variables),
-      expected_(variables * variables, -0.0F),
-      shortlists_(variables),
-      is_remaining_(variables) {}
+    : ranks_per_row_(round_up(variables, kBlock)),
+      ceilings_per_row_(round_up(ranks_per_row_ / kBlock, kVector)),
+      ranks_(variables * ranks_per_row_, 0),
+      ceilings_(variables * ceilings_per_row_, 0) {}
+
+void PartnerRanking::set(Variable variable, Variable partner, Rank rank) {
+  ranks_[variable * ranks_per_row_ + partner] = rank;
+  Rank& ceiling = ceilings_[variable * ceilings_per_row_ + partner / kBlock];
+  ceiling = std::max(ceiling, rank);
+}
 
 void PartnerRanking::rank_untested(const Variables& remaining,
                                    const std::vector<double>& correlations) {
   for (const Variable i : remaining) {
-    float* row = &expected_[i * variables_];
     for (const Variable j : remaining) {
-      if (i == j || !std::signbit(row[j])) continue;
-      const double correlation = correlations[triangle_index(i, j)];
-      row[j] = -static_cast<float>(kHarmPerSquaredCorrelation * correlation * correlation);
+      if (j == i) break;
+      if (ranks_[i * ranks_per_row_ + j] % 2 == 1) continue;
+      const double c = correlations[triangle_index(i, j)];
+      const Rank guess =
+          std::max<Rank>(2, rank_of(static_cast<float>(kHarmPerSquaredCorrelation * c * c)));
+      set(i, j, guess);
+      set(j, i, guess);
     }
-    shortlists_[i].heap.clear();
-    shortlists_[i].floor = HUGE_VALF;
   }
 }
 
-void PartnerRanking::begin(const Scoreboard& board) {
-  std::fill(is_remaining_.begin(), is_remaining_.end(), 0);
-  for (const Variable variable : board.remaining()) is_remaining_[variable] = 1;
-}
-
-bool PartnerRanking::is_current(Variable variable, Entry entry) const {
-  return is_remaining_[entry.partner] != 0 &&
-         std::fabs(expected_[variable * variables_ + entry.partner]) == entry.expected;
+Variable PartnerRanking::take_best(Variable variable) {
+  Rank* row = &ranks_[variable * ranks_per_row_];
+  Rank* ceilings = &ceilings_[variable * ceilings_per_row_];
+  for (;;) {
+    Rank* ceiling = find(ceilings, ceilings_per_row_, greatest(ceilings, ceilings_per_row_));
+    Rank* block = row + static_cast<std::size_t>(ceiling - ceilings) * kBlock;
+    if (Rank* best = find(block, kBlock, *ceiling)) {
+      *best = 0;
+      return static_cast<Variable>(best - row);
+    }
+    *ceiling = greatest(block, kBlock);
+  }
 }
 
 void PartnerRanking::request_best(Scoreboard& board, Variable variable, std::size_t count) {
@@ -58,58 +78,16 @@ void PartnerRanking::request_best(Scoreboard& board, Variable variable, std::siz
     board.request_all(variable);
     return;
   }
-  std::vector<Entry>& heap = shortlists_[variable].heap;
   while (count > 0) {
-    if (heap.empty()) {
-      const std::size_t requested = board.remaining().size() - board.unrequested(variable);
-      widen(board, variable, std::max(kShortLength, 3 * (requested + count)));
-    }
-    std::pop_heap(heap.begin(), heap.end());
-    const Entry best = heap.back();
-    heap.pop_back();
-    if (is_current(variable, best) && board.request(variable, best.partner)) --count;
+    const Variable partner = take_best(variable);
+    if (board.is_remaining(partner) && board.request(variable, partner)) --count;
   }
-}
-
-void PartnerRanking::widen(const Scoreboard& board, Variable variable, std::size_t length) {
-  const float* row = &expected_[variable * variables_];
-  scratch_.clear();
-  for (const Variable partner : board.remaining()) {
-    if (board.is_requested(variable, partner)) continue;
-    scratch_.push_back({std::fabs(row[partner]), partner});
-  }
-  Shortlist& list = shortlists_[variable];
-  list.floor = keep_greatest(scratch_, length, 0);
-  list.heap = scratch_;
-  std::make_heap(list.heap.begin(), list.heap.end());
-}
-
-void PartnerRanking::shorten(Variable variable) {
-  Shortlist& list = shortlists_[variable];
-  scratch_.clear();
-  for (const Entry entry : list.heap) {
-    if (is_current(variable, entry)) scratch_.push_back(entry);
-  }
-  list.floor = keep_greatest(scratch_, kLongestKept / 2, list.floor);
-  list.heap = std::vector<Entry>(scratch_);
-  std::make_heap(list.heap.begin(), list.heap.end());
-}
-
-void PartnerRanking::remember(Variable variable, Variable partner, float harm) {
-  expected_[variable * variables_ + partner] = harm;
-  Shortlist& list = shortlists_[variable];
-  if (harm <= list.floor) return;
-  list.heap.push_back({harm, partner});
-  std::push_heap(list.heap.begin(), list.heap.end());
 }
 
 void PartnerRanking::learn(const Scoreboard& board) {
   for (const auto& [pair, to_first, to_second] : board.results()) {
-    remember(pair.first, pair.second, to_first);
-    remember(pair.second, pair.first, to_second);
-  }
-  for (const Variable variable : board.remaining()) {
-    if (shortlists_[variable].heap.size() > kLongestKept) shorten(variable);
+    set(pair.first, pair.second, rank_of(to_first) + 1);
+    set(pair.second, pair.first, rank_of(to_second) + 1);
   }
 }
 

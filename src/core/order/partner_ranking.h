@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "order/scoreboard.h"
@@ -9,16 +10,14 @@ namespace paralingam {
 // Guesses which partners will hurt a variable most: by what they did when last tested, in any
 // iteration, or else by their correlation.
 //
-// Sorting all partners in every iteration would be cubic. Each variable instead keeps a short
-// heap of those above a floor, and the full row is read only when that heap runs dry.
+// Sorting all partners in every iteration would be cubic. A guess is instead one byte on a log
+// scale, and each block of 64 has a ceiling, so the best partner is found in two short scans.
 class PartnerRanking {
  public:
   explicit PartnerRanking(std::size_t variables);
 
   // Ranks the pairs that were never tested by these correlations.
   void rank_untested(const Variables& remaining, const std::vector<double>& correlations);
-
-  void begin(const Scoreboard& board);
 
   // Requests the `count` most promising tests that `variable` has left.
   void request_best(Scoreboard& board, Variable variable, std::size_t count);
@@ -27,31 +26,17 @@ class PartnerRanking {
   void learn(const Scoreboard& board);
 
  private:
-  struct Entry {
-    float expected;
-    Variable partner;
+  // 0 is a partner that has been taken or is gone. Odd ranks are results, even ones guesses.
+  using Rank = std::uint8_t;
 
-    bool operator<(Entry other) const { return expected < other.expected; }
-  };
+  void set(Variable variable, Variable partner, Rank rank);
+  Variable take_best(Variable variable);
 
-  // Entries go stale and are skipped when they surface, not removed when they change.
-  struct Shortlist {
-    std::vector<Entry> heap;
-    // No partner outside the heap is expected to do more harm.
-    float floor = HUGE_VALF;
-  };
-
-  bool is_current(Variable variable, Entry entry) const;
-  void remember(Variable variable, Variable partner, float harm);
-  void widen(const Scoreboard& board, Variable variable, std::size_t length);
-  void shorten(Variable variable);
-
-  std::size_t variables_;
-  // Row by row. A guess for an untested pair is stored negated, to tell it from a result.
-  std::vector<float> expected_;
-  std::vector<Shortlist> shortlists_;
-  std::vector<char> is_remaining_;
-  std::vector<Entry> scratch_;
+  std::size_t ranks_per_row_;
+  std::size_t ceilings_per_row_;
+  std::vector<Rank> ranks_;
+  // No rank in a block is above its ceiling, which is lowered only when it is found too high.
+  std::vector<Rank> ceilings_;
 };
 
 }  // namespace paralingam

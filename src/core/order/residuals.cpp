@@ -17,6 +17,7 @@ double rounding_of_a_correlation(std::size_t rows) {
 
 Residuals::Residuals(Backend& backend, std::size_t rows)
     : backend_(backend),
+      rows_(rows),
       units_(backend.standardize()),
       share_(units_.size(), 1),
       drift_(units_.size(), rounding_of_a_correlation(rows)),
@@ -101,7 +102,7 @@ void Residuals::measure_drifted(const Variables& remaining) {
   const std::size_t stale = drifted.size();
   if (stale == 0) return;
   for (const Variable variable : drifted) drift_[variable] = fresh_drift_;
-  drifted.insert(drifted.end(), sound.begin(), sound.end());
+  for (const Variable variable : sound) drifted.push_back(variable);
   backend_.measure_correlations(drifted, stale);
 }
 

@@ -15,6 +15,7 @@ class Residuals {
   Residuals(Backend& backend, std::size_t rows);
 
   Backend& backend() const { return backend_; }
+  std::size_t rows() const { return rows_; }
   const std::vector<Units>& units() const { return units_; }
 
   // What is left of the variable's original deviation.
@@ -36,6 +37,7 @@ class Residuals {
   void measure_drifted(const Variables& remaining);
 
   Backend& backend_;
+  std::size_t rows_;
   std::vector<Units> units_;
   std::vector<double> share_;
   // The correlation of i and j is off by at most about sqrt(drift_[i] * drift_[j]).

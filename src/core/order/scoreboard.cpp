@@ -4,21 +4,32 @@
 #include <utility>
 
 namespace paralingam {
+namespace {
 
-Scoreboard::Scoreboard(Residuals& residuals, Monitor& monitor)
-    : residuals_(residuals),
+void add_weighted(PartialScore& sum, PartialScore harm, double weight) {
+  sum.lower += weight * harm.lower;
+  sum.upper += weight * harm.upper;
+}
+
+}  // namespace
+
+Scoreboard::Scoreboard(std::vector<Residuals>& groups, Monitor& monitor)
+    : groups_(groups),
       monitor_(monitor),
-      is_candidate_(residuals.units().size()),
-      scores_(is_candidate_.size()),
-      requests_(scores_.size()),
-      requested_(scores_.size() * scores_.size()) {
-  for (Variable variable = 0; variable < scores_.size(); ++variable) {
-    mark({variable, variable}, true);
-  }
+      roles_(groups.front().units().size()),
+      scores_(roles_.size()),
+      requests_(roles_.size()),
+      requested_(triangle_size(roles_.size())),
+      statistics_(groups.size()) {
+  double rows = 0;
+  for (const Residuals& group : groups) rows += static_cast<double>(group.rows());
+  for (const Residuals& group : groups)
+    weights_.push_back(static_cast<double>(group.rows()) / rows);
 }
 
 void Scoreboard::begin(const Variables& remaining, const Variables& candidates) {
-  for (const Result& result : results_) mark(result.pair, false);
+  for (const Result& result : results_)
+    requested_[triangle_index(result.pair.first, result.pair.second)] = false;
   results_.clear();
   remaining_ = remaining;
   for (const Variable variable : remaining) {
@@ -30,19 +41,15 @@ void Scoreboard::begin(const Variables& remaining, const Variables& candidates) 
 }
 
 void Scoreboard::keep_only(const Variables& candidates) {
-  is_candidate_.assign(is_candidate_.size(), false);
+  std::fill(roles_.begin(), roles_.end(), Role::kGone);
+  for (const Variable variable : remaining_) roles_[variable] = Role::kPartner;
+  for (const Variable variable : candidates) roles_[variable] = Role::kCandidate;
   candidates_ = candidates;
-  for (const Variable variable : candidates) is_candidate_[variable] = true;
-}
-
-void Scoreboard::mark(Pair pair, bool requested) {
-  requested_[pair.first * scores_.size() + pair.second] = requested;
-  requested_[pair.second * scores_.size() + pair.first] = requested;
 }
 
 bool Scoreboard::request(Variable i, Variable j) {
-  if (is_requested(i, j)) return false;
-  mark({i, j}, true);
+  if (i == j || requested_[triangle_index(i, j)]) return false;
+  requested_[triangle_index(i, j)] = true;
   ++requests_[i];
   ++requests_[j];
   pending_.push_back({i, j});
@@ -55,19 +62,22 @@ void Scoreboard::request_all(Variable variable) {
 
 void Scoreboard::add(Variable variable, PartialScore harm) {
   PartialScore& score = scores_[variable];
-  score.lower += harm.lower;
-  score.upper += harm.upper;
-  if (++score.tests + 1 == remaining_.size() && is_candidate_[variable]) {
+  add_weighted(score, harm, 1);
+  if (++score.tests + 1 == remaining_.size() && roles_[variable] == Role::kCandidate) {
     leader_.offer(variable, score.upper);
   }
 }
 
 void Scoreboard::run_pending() {
   if (pending_.empty()) return;
-  residuals_.test(pending_, statistics_);
+  for (std::size_t g = 0; g < groups_.size(); ++g) groups_[g].test(pending_, statistics_[g]);
   for (std::size_t k = 0; k < pending_.size(); ++k) {
-    const PartialScore first = harm_to_first(statistics_[k]);
-    const PartialScore second = harm_to_second(statistics_[k]);
+    PartialScore first{};
+    PartialScore second{};
+    for (std::size_t g = 0; g < groups_.size(); ++g) {
+      add_weighted(first, harm_to_first(statistics_[g][k]), weights_[g]);
+      add_weighted(second, harm_to_second(statistics_[g][k]), weights_[g]);
+    }
     add(pending_[k].first, first);
     add(pending_[k].second, second);
     results_.push_back(
@@ -87,7 +97,10 @@ double Scoreboard::exact_score(Variable variable) {
   // The sum must not depend on the order in which a search happened to test.
   std::sort(may_hurt.begin(), may_hurt.end(), [](Pair a, Pair b) { return a.second < b.second; });
   double score = 0;
-  for (const double statistic : residuals_.settle(may_hurt)) score += harm(statistic);
+  for (std::size_t g = 0; g < groups_.size(); ++g) {
+    for (const double statistic : groups_[g].settle(may_hurt))
+      score += weights_[g] * harm(statistic);
+  }
   monitor_.poll();
   return score;
 }

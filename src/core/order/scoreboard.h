@@ -18,7 +18,8 @@ class Scoreboard {
     float harm_to_second;
   };
 
-  Scoreboard(Residuals& residuals, Monitor& monitor);
+  // A score is the sum of the groups' scores, weighted by their shares of the rows.
+  Scoreboard(std::vector<Residuals>& groups, Monitor& monitor);
 
   // Candidates may be the root, and are scored against all of `remaining`. Both ascend.
   void begin(const Variables& remaining, const Variables& candidates);
@@ -28,11 +29,12 @@ class Scoreboard {
   const Variables& candidates() const { return candidates_; }
   const std::vector<Result>& results() const { return results_; }
   std::size_t pending() const { return pending_.size(); }
-  Batching batching() const { return residuals_.backend().batching(remaining_.size()); }
+  Batching batching() const { return groups_.front().backend().batching(remaining_.size()); }
   double lower(Variable variable) const { return scores_[variable].lower; }
 
-  bool has_leader() const { return leader_.cutoff() < kUnbounded; }
-  bool is_requested(Variable i, Variable j) const { return requested_[i * scores_.size() + j]; }
+  // No score above this can be the root's.
+  double cutoff() const { return leader_.cutoff(); }
+  bool is_remaining(Variable variable) const { return roles_[variable] != Role::kGone; }
 
   // Partners of `variable` that no test has been requested with.
   std::size_t unrequested(Variable variable) const {
@@ -56,20 +58,23 @@ class Scoreboard {
   std::size_t pair_tests() const { return pair_tests_; }
 
  private:
-  void mark(Pair pair, bool requested);
+  enum class Role : std::uint8_t { kGone, kPartner, kCandidate };
+
   void add(Variable variable, PartialScore harm);
   double exact_score(Variable variable);
 
-  Residuals& residuals_;
+  std::vector<Residuals>& groups_;
+  std::vector<double> weights_;
   Monitor& monitor_;
   Variables remaining_;
   Variables candidates_;
-  std::vector<bool> is_candidate_;
+  std::vector<Role> roles_;
   std::vector<PartialScore> scores_;
   std::vector<unsigned> requests_;
+  // By triangle_index().
   std::vector<bool> requested_;
   std::vector<Pair> pending_;
-  std::vector<Estimate> statistics_;
+  std::vector<std::vector<Estimate>> statistics_;
   std::vector<Result> results_;
   Leader leader_;
   std::size_t pair_tests_ = 0;

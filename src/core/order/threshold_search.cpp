@@ -9,7 +9,7 @@ namespace {
 
 constexpr double kFirstThreshold = 1e-7;
 constexpr double kHostGrowth = 2;
-constexpr double kWorkerGrowth = 2;
+constexpr double kWorkerGrowth = 16;
 
 // Skips the thresholds at which no worker could move.
 double raised(double threshold, double growth, double least_open_score) {

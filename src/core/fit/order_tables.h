@@ -25,19 +25,18 @@ struct Machine {
   Gpu& gpu;
 };
 
-struct OrderedTable {
-  CausalOrder order;
+struct OrderedTables {
+  std::vector<CausalOrder> groups;
   bool used_gpu = false;
   // Why kAuto finished on the CPU although there is a GPU, if the user should hear of it.
   std::optional<DeviceError> device_failure;
 };
 
 // At most `available`, and fewer where they would cost more than they save.
-std::size_t threads_worth_starting(Table table, std::size_t available);
-
-bool is_worth_a_gpu(Table table, std::size_t threads, const Gpu& gpu);
+std::size_t threads_worth_starting(const Tables& tables, std::size_t available);
 
 // Chooses a back end and finds the order. Only kCuda throws DeviceError.
-OrderedTable order_table(Table table, const OrderOptions& options, const Machine& machine);
+OrderedTables order_tables(const Tables& tables, const OrderOptions& options,
+                           const Machine& machine);
 
 }  // namespace paralingam

@@ -1,0 +1,76 @@
+#include "fit/bootstrap.h"
+
+#include <algorithm>
+#include <random>
+
+#include "common/column_facts.h"
+
+namespace paralingam {
+namespace {
+
+// Empty if a column comes out constant.
+std::vector<double> resample(Table table, const std::vector<std::size_t>& rows) {
+  std::vector<double> values(table.rows * table.columns);
+  for (std::size_t column = 0; column < table.columns; ++column) {
+    double* x = &values[column * table.rows];
+    for (std::size_t row = 0; row < table.rows; ++row) x[row] = table.column(column)[rows[row]];
+    if (facts_of(x, table.rows).is_constant()) return {};
+  }
+  return values;
+}
+
+Replicate replicate_of(Fit fit) {
+  const CausalOrder& shared = fit.ordered.groups.front();
+  Replicate replicate = {
+      shared.order, shared.order.size() - shared.free.size(), {}, fit.ordered.device_failure};
+  for (std::size_t g = 0; g < fit.edges.size(); ++g) {
+    const std::vector<Units>& units = fit.ordered.groups[g].units;
+    for (Edge& edge : fit.edges[g].kept) {
+      edge.coefficient *= units[edge.to].deviation / units[edge.from].deviation;
+    }
+    replicate.edges.push_back(std::move(fit.edges[g].kept));
+  }
+  return replicate;
+}
+
+Replicate run_replicate(Tables tables, std::uint32_t seed, const FitOptions& options, Gpu& gpu,
+                        Monitor& monitor) {
+  std::vector<std::vector<double>> resamples(tables.size());
+  for (std::size_t g = 0; g < tables.size(); ++g) {
+    resamples[g] = resample(tables[g], resample_rows(seed, g, tables[g].rows));
+    if (resamples[g].empty()) return {};
+    tables[g].values = resamples[g].data();
+  }
+  try {
+    return replicate_of(fit_tables(tables, options, gpu, monitor));
+  } catch (const PartlyDetermined&) {
+    return {};
+  }
+}
+
+}  // namespace
+
+std::vector<std::size_t> resample_rows(std::uint32_t seed, std::size_t group, std::size_t rows) {
+  // The standard fixes this engine's output, but not that of its distributions. With under 2^31
+  // rows, the remainder's bias is under 2^-33.
+  std::mt19937_64 random(std::uint64_t{group} << 32 | seed);
+  std::vector<std::size_t> drawn(rows);
+  for (std::size_t& row : drawn) row = random() % rows;
+  return drawn;
+}
+
+std::vector<Replicate> run_replicates(const Tables& tables, const std::vector<std::uint32_t>& seeds,
+                                      const FitOptions& options, Gpu& gpu, Monitor& monitor) {
+  const bool is_on_cpu = options.backend == BackendChoice::kCpu;
+  ThreadPool pool(is_on_cpu ? std::min(options.threads, seeds.size()) : 1, monitor);
+  FitOptions each = options;
+  each.threads = options.threads / pool.threads();
+  std::vector<Replicate> replicates(seeds.size());
+  pool.run(seeds.size(), 1, [&](std::size_t k) {
+    Monitor interruptions([&](Stage /*stage*/, double /*fraction_done*/) { pool.checkpoint(); });
+    replicates[k] = run_replicate(tables, seeds[k], each, gpu, interruptions);
+  });
+  return replicates;
+}
+
+}  // namespace paralingam

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+
+#include "fit/fit.h"
+
+namespace paralingam {
+
+struct Replicate {
+  // Empty if a column was constant in the resample, or determined in only some groups.
+  Variables order;
+  std::size_t determined = 0;
+  // For each group, with coefficients in the data's own units.
+  std::vector<std::vector<Edge>> edges;
+  std::optional<DeviceError> device_failure;
+};
+
+// Row numbers drawn with replacement. Saved bootstraps hold only their seeds, so this must give
+// the same rows on every platform and in every version.
+std::vector<std::size_t> resample_rows(std::uint32_t seed, std::size_t group, std::size_t rows);
+
+// Refits once for each seed. On the CPU, threads work on different replicates.
+std::vector<Replicate> run_replicates(const Tables& tables, const std::vector<std::uint32_t>& seeds,
+                                      const FitOptions& options, Gpu& gpu, Monitor& monitor);
+
+}  // namespace paralingam

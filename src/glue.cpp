@@ -1,0 +1,100 @@
+#include "glue.h"
+
+#include <map>
+
+namespace glue {
+
+using namespace paralingam;
+
+namespace {
+
+template <typename Choice>
+Choice choose(const Rcpp::List& options, const char* name,
+              const std::map<std::string, Choice>& choices) {
+  return choices.at(Rcpp::as<std::string>(options[name]));
+}
+
+}  // namespace
+
+Gpu& gpu() {
+  static Gpu instance;
+  return instance;
+}
+
+Tables as_tables(const Rcpp::List& matrices) {
+  Tables tables;
+  for (const SEXP matrix : matrices) {
+    tables.push_back({REAL_RO(matrix), static_cast<std::size_t>(Rf_nrows(matrix)),
+                      static_cast<std::size_t>(Rf_ncols(matrix))});
+  }
+  return tables;
+}
+
+FitOptions as_options(const Rcpp::List& options) {
+  FitOptions result;
+  result.backend = choose<BackendChoice>(options, "backend",
+                                         {{"auto", BackendChoice::kAuto},
+                                          {"cpu", BackendChoice::kCpu},
+                                          {"cuda", BackendChoice::kCuda}});
+  result.search = choose<SearchKind>(options, "search",
+                                     {{"best_first", SearchKind::kBestFirst},
+                                      {"threshold", SearchKind::kThreshold},
+                                      {"exhaustive", SearchKind::kExhaustive}});
+  result.edges = choose<EdgeMethod>(options, "edges",
+                                    {{"adaptive_lasso", EdgeMethod::kAdaptiveLasso},
+                                     {"ols", EdgeMethod::kLeastSquares},
+                                     {"none", EdgeMethod::kNone}});
+  result.penalty = Rcpp::as<double>(options["penalty"]);
+  result.threads = Rcpp::as<std::size_t>(options["threads"]);
+  result.simd = Rcpp::as<std::string>(options["simd"]);
+  const SEXP flags = options["flags"];
+  if (flags != R_NilValue) result.prior = Prior(RAW(flags), Rf_nrows(flags));
+  return result;
+}
+
+Monitor as_monitor(const Rcpp::Nullable<Rcpp::Function>& progress) {
+  return Monitor([progress](Stage stage, double fraction_done) {
+    Rcpp::checkUserInterrupt();
+    if (progress.isNull()) return;
+    const Rcpp::Function report(progress.get());
+    report(stage == Stage::kOrder ? "order" : "edges", fraction_done);
+  });
+}
+
+Rcpp::IntegerVector wrap(const Variables& variables) {
+  return Rcpp::IntegerVector(variables.begin(), variables.end()) + 1;
+}
+
+Rcpp::List wrap(const std::vector<Edge>& edges) {
+  const auto count = static_cast<R_xlen_t>(edges.size());
+  Rcpp::IntegerVector from(count);
+  Rcpp::IntegerVector to(count);
+  Rcpp::NumericVector coefficient(count);
+  for (R_xlen_t k = 0; k < count; ++k) {
+    from[k] = static_cast<int>(edges[k].from + 1);
+    to[k] = static_cast<int>(edges[k].to + 1);
+    coefficient[k] = edges[k].coefficient;
+  }
+  return Rcpp::List::create(Rcpp::Named("from") = from, Rcpp::Named("to") = to,
+                            Rcpp::Named("coefficient") = coefficient);
+}
+
+Rcpp::RObject wrap(const std::optional<DeviceError>& error) {
+  return error ? Rcpp::RObject(failure(*error)) : Rcpp::RObject();
+}
+
+Rcpp::List failure(const std::string& cause, const std::string& detail) {
+  return Rcpp::List::create(Rcpp::Named("failure") = cause, Rcpp::Named("detail") = detail);
+}
+
+Rcpp::List failure(const DeviceError& error) {
+  static const std::map<DeviceProblem, std::string> causes = {
+      {DeviceProblem::kNotBuilt, "not_built"},   {DeviceProblem::kNoDriver, "no_driver"},
+      {DeviceProblem::kOldDriver, "old_driver"}, {DeviceProblem::kNoDevice, "no_device"},
+      {DeviceProblem::kNoCode, "no_code"},       {DeviceProblem::kOutOfMemory, "device_memory"},
+      {DeviceProblem::kForked, "forked"},        {DeviceProblem::kWrongResult, "wrong_result"},
+      {DeviceProblem::kFailed, "device_failed"}};
+  return failure(causes.at(error.problem()), error.what());
+}
+
+}  // namespace glue

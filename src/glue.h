@@ -1,0 +1,45 @@
+// Conversions between R's values and the core's. Indices are 1-based on R's side.
+#pragma once
+
+#include <Rcpp.h>
+
+#include "fit/fit.h"
+
+namespace glue {
+
+// The one GPU of this R process.
+paralingam::Gpu& gpu();
+
+paralingam::Tables as_tables(const Rcpp::List& matrices);
+
+// The result borrows the prior from `options`.
+paralingam::FitOptions as_options(const Rcpp::List& options);
+
+// Checks for interrupts, and calls `progress` unless it is NULL.
+paralingam::Monitor as_monitor(const Rcpp::Nullable<Rcpp::Function>& progress);
+
+Rcpp::IntegerVector wrap(const paralingam::Variables& variables);
+Rcpp::List wrap(const std::vector<paralingam::Edge>& edges);
+Rcpp::RObject wrap(const std::optional<paralingam::DeviceError>& error);
+
+Rcpp::List failure(const std::string& cause, const std::string& detail);
+Rcpp::List failure(const paralingam::DeviceError& error);
+
+// The failures that users can cause come back as values, for R to word.
+template <typename Work>
+Rcpp::List catching_failures(const Work& work) {
+  try {
+    return work();
+  } catch (const paralingam::DeviceError& error) {
+    return failure(error);
+  } catch (const std::bad_alloc&) {
+    return failure("memory", "");
+  } catch (const paralingam::PartlyDetermined& error) {
+    Rcpp::List result = failure("partly_determined", "");
+    result["variable"] = error.variable + 1;
+    result["group"] = static_cast<int>(error.group + 1);
+    return result;
+  }
+}
+
+}  // namespace glue
