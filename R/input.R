@@ -1,0 +1,154 @@
+# Every table passes through here. A checked table is a list of `values` (a double matrix),
+# `variables`, `row_names` (or NULL) and `omitted` (the numbers of the rows that were dropped).
+
+most_variables <- 30000
+
+checked_table <- function(X, na_action) {
+  table <- as_table(X)
+  check_enough_rows(table)
+  table <- complete_rows(table, na_action)
+  facts <- check_estimable(table)
+  warn_if_not_continuous(table, facts)
+  table
+}
+
+as_table <- function(X, argument = "X") {
+  check_tabular(X, argument)
+  if (inherits(X, "Matrix")) X <- as.matrix(X)
+  if (is.matrix(X) && (is.numeric(X) || is.logical(X)) && !inherits(X, "integer64")) {
+    variables <- checked_names(colnames(X), ncol(X))
+    return(new_table(plain_matrix(X), variables, rownames(X)))
+  }
+  columns <- flat_columns(X)
+  check_width(length(columns), NROW(X), argument)
+  variables <- checked_names(names(columns), length(columns))
+  check_numeric(columns, variables, is.matrix(X))
+  values <- vapply(columns, as_numbers, numeric(NROW(X)), USE.NAMES = FALSE)
+  dim(values) <- c(NROW(X), length(columns))
+  new_table(values, variables, if (is.data.frame(X) && .row_names_info(X) > 0) rownames(X))
+}
+
+new_table <- function(values, variables, row_names) {
+  list(values = values, variables = variables, row_names = row_names, omitted = integer())
+}
+
+check_tabular <- function(X, argument) {
+  is_array <- is.atomic(X) && !is.null(X) && length(dim(X)) <= 2 && !rlang::is_string(X)
+  if (!is.data.frame(X) && !is_array && !inherits(X, "Matrix")) {
+    fail("not_a_table",
+         paste0("`", argument, "` must be a data frame or a matrix, not ", value_text(X), "."),
+         if (rlang::is_string(X)) "Read a file first, for example with `read.csv()`.",
+         if (is.list(X)) "Use `data.frame()` on columns, or `multigroup_lingam()` on tables.")
+  }
+  check_width(NCOL(X), NROW(X), argument)
+  if (NROW(X) == 0) {
+    fail("empty_table", paste0("`", argument, "` has no rows."),
+         "Check the filter or the file that it came from.")
+  }
+}
+
+check_width <- function(columns, rows, argument) {
+  if (columns == 0) {
+    fail("empty_table", paste0("`", argument, "` has no columns."),
+         "Check the selection or the file that it came from.")
+  }
+  if (columns > most_variables) {
+    fail("too_many_variables",
+         paste0("`", argument, "` has ", counted(columns, "column"), ", and the limit is ",
+                count_text(most_variables), "."),
+         if (rows < columns) transpose_advice, "Choose the variables that matter most.")
+  }
+}
+
+transpose_advice <- "Variables go in columns: a genes-by-samples matrix needs `t()`."
+
+# A double matrix is used as it is, so that a large one is never copied.
+plain_matrix <- function(X) {
+  if (is.double(X) && !is.object(X)) {
+    return(X)
+  }
+  values <- as.double(unclass(X))
+  dim(values) <- dim(X)
+  values
+}
+
+flat_columns <- function(X) {
+  if (is.matrix(X)) {
+    return(rlang::set_names(lapply(seq_len(ncol(X)), function(k) X[, k]), colnames(X)))
+  }
+  if (!is.data.frame(X)) {
+    return(list(X))
+  }
+  columns <- unclass(X)
+  if (!any(lengths(lapply(columns, dim)) == 2)) {
+    return(columns)
+  }
+  do.call(c, lapply(seq_along(columns), function(k) spread_column(columns[k])))
+}
+
+# Names the parts of a matrix or data frame column as as.matrix() does.
+spread_column <- function(column) {
+  if (length(dim(column[[1]])) != 2) {
+    return(column)
+  }
+  parts <- flat_columns(column[[1]])
+  suffixes <- if (length(parts) == 1) "" else paste0(".", names(parts) %||% seq_along(parts))
+  rlang::set_names(parts, paste0(names(column), suffixes)[seq_along(parts)])
+}
+
+checked_names <- function(names, count) {
+  if (is.null(names)) {
+    return(paste0("V", seq_len(count)))
+  }
+  blank <- which(is.na(names) | !grepl("[^[:space:]]", names, useBytes = TRUE))
+  if (length(blank) > 0) {
+    fail("names",
+         paste0(ngettext(length(blank), "Column ", "Columns "), listed(blank),
+                ngettext(length(blank), " has", " have"), " no name."),
+         "Name every column. A first column without a name often holds row names: drop it.")
+  }
+  if (anyDuplicated(names)) {
+    fail("names",
+         paste0("More than one column is named ", name_list(unique(names[duplicated(names)])), "."),
+         "Drop the repeats, or rename them, for example with `make.unique()`.")
+  }
+  as.vector(names)
+}
+
+as_numbers <- function(column) {
+  if (inherits(column, "integer64")) {
+    need_package("bit64", "Reading a column of 64-bit integers")
+    return(as.double(column))
+  }
+  if (is_blank(column)) {
+    return(rep(NA_real_, length(column)))
+  }
+  numbers <- as.double(unclass(column))
+  if (inherits(column, "haven_labelled_spss")) {
+    # SPSS keeps missing values as ordinary numbers, such as 999, and lists them here.
+    limits <- attr(column, "na_range") %||% c(Inf, -Inf)
+    is_code <- numbers %in% attr(column, "na_values") | numbers >= limits[1] & numbers <= limits[2]
+    numbers[is_code] <- NA
+  }
+  numbers
+}
+
+take_rows <- function(table, rows) {
+  table$row_names <- (table$row_names %||% seq_len(nrow(table$values)))[rows]
+  table$values <- table$values[rows, , drop = FALSE]
+  table
+}
+
+# Takes an argument that is either a column's name or one value for each row.
+take_labels <- function(X, labels, argument) {
+  if (rlang::is_string(labels) && length(dim(X)) == 2) {
+    position <- locate(labels, checked_names(colnames(X), ncol(X)), argument, "column")
+    labels <- if (is.data.frame(X)) X[[position]] else X[, position]
+    X <- (if (is.data.frame(X)) as.data.frame(X) else X)[, -position, drop = FALSE]
+  }
+  if (!is.atomic(labels) || length(labels) != NROW(X)) {
+    fail_argument(argument, paste("a column's name or", counted(NROW(X), "value"), "(one a row)"),
+                  labels)
+  }
+  list(X = X, labels = labels)
+}

@@ -1,0 +1,85 @@
+#' Learn a causal graph with DirectLiNGAM
+#'
+#' Finds the causal order of a table's columns, then the weighted edges between them. The model
+#' is that each variable is a linear function of earlier ones plus its own independent,
+#' non-Gaussian noise, with no hidden common causes. [check_assumptions()] tests that.
+#'
+#' # The order
+#' The order is exactly that of DirectLiNGAM with the pairwise likelihood-ratio measure. It does
+#' not depend on `search`, `backend` or `threads`, nor on the units of the columns or the order of
+#' the rows. Scores within a factor of 1 + 1e-6 tie, and the first column among them wins.
+#'
+#' # The edges
+#' Each variable is regressed on those before it. `"adaptive_lasso"` follows the lasso path of the
+#' standardised predictors, each scaled by its least-squares coefficient, takes the set with the
+#' least BIC, and refits that set by least squares. Weights are in the data's own units.
+#'
+#' # Collinear data
+#' A variable of which earlier ones leave under 1e-9 of the standard deviation is *determined*.
+#' Its edges are its exact combination of earlier variables, and it is never a parent. Which member
+#' of a dependent set ends up determined can rest on the order of the columns, so the graph around
+#' such a set is not to be trusted, and a warning names it. Under 1e-4, as with a rounded total,
+#' the warning is of near-collinearity. In both cases, drop the derived columns.
+#'
+#' @param X A data frame or matrix with one numeric column for each variable, and more rows than
+#'   columns. At most 30,000 columns. Those without names become `V1`, `V2`, and so on. Logical
+#'   and two-valued columns are used as numbers, with a warning.
+#' @param ... Must be empty: give options by name.
+#' @param prior What is known already, from [prior_knowledge()] or [as_prior_knowledge()].
+#' @param edges `"adaptive_lasso"` keeps the edges that the data support, `"ols"` keeps every
+#'   allowed edge from an earlier variable, and `"none"` finds the order alone.
+#' @param penalty Multiplies the BIC's price for an edge. Larger values give fewer edges.
+#' @param na_action `"fail"` refuses missing values. `"omit"` drops their rows and says how many.
+#' @param keep_data Keep the rows in the fit? Residuals, effects, checks and the bootstrap need
+#'   them. **A saved fit then holds the data**, so use `FALSE` for a fit that will be shared with
+#'   people who may not see them.
+#' @param backend `"auto"` uses a GPU if there is one and the problem is large enough to gain, and
+#'   finishes on the CPU, with a warning, if the GPU fails. `"cuda"` never falls back. See
+#'   [backend_info()], also for forked processes.
+#' @param threads The most CPU threads to use. `NULL` means the option `paralingam.threads`, or
+#'   else [parallelly::availableCores()]. Small problems use one. The environment variable
+#'   `PARALINGAM_SIMD` forces one of `backend_info()$simd_levels`.
+#' @param search `"best_first"` is the fastest. `"threshold"` is the search of the ParaLiNGAM
+#'   paper, and `"exhaustive"` tests every pair at every step.
+#' @param progress Show a progress bar on long fits?
+#'
+#' @return An [igraph][igraph::igraph-package] of class `paralingam`. Vertices have `name`,
+#'   `order` (their place in the causal order), `intercept`, `sigma` (the residual deviation) and
+#'   `determined`. Edges have `weight`, the signed coefficient, and `standardized`.
+#'
+#'   This package's functions report the model as it was fitted, whatever is done to those
+#'   attributes. Adding or deleting vertices or edges gives a plain igraph.
+#' @references
+#' Shimizu S and others (2011). DirectLiNGAM: a direct method for learning a linear non-Gaussian
+#' structural equation model. *Journal of Machine Learning Research* 12, 1225-1248.
+#'
+#' Shahbazinia A, Salehkaleybar S, Hashemi M (2021). ParaLiNGAM: parallel causal structure
+#' learning for linear non-Gaussian acyclic models. arXiv:2109.13993.
+#' @seealso [causal_order()], [tidy.paralingam()], [plot.paralingam()], [predict.paralingam()],
+#'   and the variants [multigroup_lingam()], [var_lingam()] and [ica_lingam()].
+#' @examples
+#' set.seed(1)
+#' dose <- runif(1000)
+#' level <- 2 * dose + runif(1000)
+#' response <- -3 * level + runif(1000)
+#'
+#' fit <- paralingam(data.frame(response, dose, level))
+#' fit
+#' plot(fit)
+#' @export
+paralingam <- function(X, ...,
+                       prior = NULL,
+                       edges = c("adaptive_lasso", "ols", "none"), penalty = 1,
+                       na_action = c("fail", "omit"), keep_data = TRUE,
+                       backend = c("auto", "cpu", "cuda"), threads = NULL,
+                       search = c("best_first", "threshold", "exhaustive"),
+                       progress = interactive()) {
+  check_no_dots()
+  settings <- fit_settings(edges, penalty, na_action, keep_data, backend, threads, search)
+  check_flag(progress, "progress")
+  table <- checked_table(X, settings$na_action)
+  flags <- prior_flags(prior, table$variables)
+  result <- run_engine(list(table$values), table$variables, settings, flags, progress)
+  review_findings(result$groups, table$variables, flags)
+  new_fit(new_model("direct", table, result$groups[[1]], result$stats, settings, prior))
+}

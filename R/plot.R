@@ -1,0 +1,101 @@
+#' Draw a fit
+#'
+#' Blue is a positive weight and orange a negative one. In a graph, causes are on top, and an edge's
+#' width is its standardised strength. In a heat map, causes are in rows and effects in columns,
+#' both in causal order. If there is no room to name every row, only some are named.
+#'
+#' @param x A fit from [paralingam()] or one of its variants. With groups, each gets a panel.
+#' @param ... Must be empty.
+#' @param type `"auto"` draws a graph of up to 30 variables and 70 edges, and a heat map of more.
+#' @param around Names of variables, to draw only these, their neighbours, and the edges that lead
+#'   to those.
+#' @param steps How many edges away a neighbour may be.
+#' @param main A title.
+#' @return `x`, invisibly.
+#' @examplesIf requireNamespace("MASS", quietly = TRUE)
+#' fit <- paralingam(MASS::Boston[names(MASS::Boston) != "chas"])
+#' plot(fit)
+#' plot(fit, type = "heatmap")
+#' plot(fit, around = "medv")
+#' @export
+plot.paralingam <- function(x, ..., type = c("auto", "graph", "heatmap"), around = NULL, steps = 1,
+                            main = NULL) {
+  check_no_dots()
+  type <- match_option(type, "type", c("auto", "graph", "heatmap"))
+  models <- models_of(x)
+  focus <- if (!is.null(around)) locate(around, models[[1]]$variables, "around")
+  steps <- check_count(steps, "steps")
+  in_panels(models, main, function(model, group) {
+    edges <- edges_of(model)
+    picture <- new_picture(model, edges$from, edges$to, edges$standardized, focus, steps)
+    is_small <- length(picture$labels) <= 30 && length(picture$value) <= 70
+    if (type == "graph" || type == "auto" && is_small) draw_graph(picture) else draw_heatmap(picture)
+  })
+  invisible(x)
+}
+
+#' @export
+plot.paralingam_groups <- plot.paralingam
+
+# From the palette of Okabe and Ito, which colour-blind readers can tell apart.
+sign_colours <- c(positive = "#0072B2", negative = "#D55E00")
+
+colour_of <- function(value) unname(sign_colours[1 + (value < 0)])
+
+# What to draw: `labels` in causal order, and edges `from` and `to` positions among them.
+new_picture <- function(model, from, to, value, focus = NULL, steps = 1) {
+  count <- length(model$variables)
+  nodes <- c(outer(model$order, count * (model$lags:0), `+`))
+  shown <- c(seq_len(count), from)
+  is_shown <- rep(TRUE, length(from))
+  if (!is.null(focus)) {
+    shown <- focus
+    for (step in seq_len(min(steps, length(nodes)))) {
+      is_shown <- from %in% shown | to %in% shown
+      shown <- unique(c(shown, from[is_shown], to[is_shown]))
+    }
+  }
+  nodes <- nodes[nodes %in% shown]
+  list(labels = abridged(column_names(model)[nodes], 40), is_lagged = nodes > count,
+       is_focus = nodes %in% focus, from = match(from[is_shown], nodes),
+       to = match(to[is_shown], nodes), value = value[is_shown])
+}
+
+# Calls `draw(item, index)` in a panel for each, titled by its name.
+in_panels <- function(items, main, draw, shape = grDevices::n2mfrow(length(items))) {
+  titles <- if (is.null(names(items))) list(main) else abridged(names(items), 40)
+  old <- graphics::par(if (length(items) > 1) c("mfrow", "oma", "cex", "mar") else "mar")
+  on.exit(graphics::par(old))
+  if (length(items) > 1) graphics::par(mfrow = shape, oma = c(0, 0, 2 * !is.null(main), 0))
+  for (k in seq_along(items)) {
+    graphics::par(mar = c(0.3, 0.3, if (is.null(titles[[k]])) 0.3 else 2, 0.3))
+    start_canvas()
+    draw(items[[k]], k)
+    graphics::title(titles[[k]], cex.main = 1)
+  }
+  if (length(items) > 1) graphics::title(main, outer = TRUE)
+}
+
+# Coordinates are in inches, as the sizes of text are.
+start_canvas <- function() {
+  graphics::plot.new()
+  size <- graphics::par("pin")
+  graphics::plot.window(c(0, size[1]), c(0, size[2]), xaxs = "i", yaxs = "i")
+}
+
+text_width <- function(text, cex = 1) graphics::strwidth(text, "inches", cex = cex)
+
+line_height <- function(cex = 1) cex * graphics::par("cex") * graphics::par("ps") / 72
+
+# Devices round font sizes to whole points, so a size in between may come out larger.
+whole_points <- function(cex) {
+  points <- 72 * line_height()
+  max(1, floor(cex * points)) / points
+}
+
+# The size for labels `step` inches apart in a margin `room` wide, and which of them fit.
+fit_labels <- function(labels, step, room) {
+  cex <- whole_points(min(0.85, max(0.5, step / line_height(1.15)), room / max(text_width(labels))))
+  every <- ceiling(line_height(1.15 * cex) / step)
+  list(cex = cex, shown = seq(1, length(labels), by = every), width = max(text_width(labels, cex)))
+}

@@ -1,0 +1,79 @@
+#' Use a graph from pcalg or bnlearn as prior knowledge
+#'
+#' PC, GES and their relatives find which variables are adjacent, but must leave some edges
+#' undirected. This forbids every arc between variables that are not adjacent, and leaves the rest
+#' for LiNGAM to orient.
+#'
+#' Pruning may still drop an edge of the skeleton. Fit with `edges = "ols"` to keep them all.
+#' Variables that are in the table but not in `x` are unconstrained.
+#'
+#' @param x The result of `pcalg::pc()`, `pcalg::skeleton()` or `pcalg::ges()`, a bnlearn network, a
+#'   `graphNEL`, an igraph, or an adjacency matrix with names. A plain matrix does not say which way
+#'   it is to be read, so only its skeleton can be used.
+#' @param directed Should the directed edges of `x` bind too? They then become required arcs, and a
+#'   cycle among them is an error. Undirected and conflicting edges stay open. A score-based learner
+#'   such as `bnlearn::hc()` directs some edges arbitrarily, so pass its `bnlearn::cpdag()`.
+#' @return An object as from [prior_knowledge()].
+#' @examplesIf requireNamespace("pcalg", quietly = TRUE)
+#' set.seed(1)
+#' x <- runif(1000)
+#' y <- x + runif(1000)
+#' z <- y + runif(1000)
+#' X <- cbind(x, y, z)
+#'
+#' # PC finds the chain, but not its direction.
+#' found <- pcalg::pc(list(C = cor(X), n = 1000), pcalg::gaussCItest, 0.01, labels = colnames(X))
+#' tidy(paralingam(X, prior = as_prior_knowledge(found), edges = "ols"))
+#' @export
+as_prior_knowledge <- function(x, directed = FALSE) {
+  marks <- arc_marks(x, check_flag(directed, "directed"))
+  arcs <- function(is_arc) {
+    ends <- which(is_arc & row(marks) != col(marks), arr.ind = TRUE)
+    data.frame(from = rownames(marks)[ends[, 1]], to = rownames(marks)[ends[, 2]])
+  }
+  prior_knowledge(blacklist = arcs(!marks & !t(marks)),
+                  whitelist = if (directed) arcs(marks & !t(marks)))
+}
+
+# A named logical matrix, [from, to]. An edge that is not directed is marked both ways.
+arc_marks <- function(x, directed) {
+  if (is.list(x) && !is.object(x) && !is.null(x$essgraph)) x <- x$essgraph
+  if (inherits(x, "pcAlgo")) x <- x@graph
+  if (inherits(x, "bn")) {
+    return(marks_of(names(x$nodes), x$arcs[, "from"], x$arcs[, "to"]))
+  }
+  if (inherits(x, c("EssGraph", "ParDAG"))) {
+    return(marks_of(x$.nodes, x$.nodes[unlist(x$.in.edges)], rep(x$.nodes, lengths(x$.in.edges))))
+  }
+  if (inherits(x, "graphNEL")) {
+    need_package("graph", "Reading a graphNEL")
+    children <- graph::edges(x)
+    return(marks_of(graph::nodes(x), rep(names(children), lengths(children)), unlist(children)))
+  }
+  if (inherits(x, "igraph")) {
+    arcs <- igraph::as_edgelist(x)
+    if (!igraph::is_directed(x)) arcs <- rbind(arcs, arcs[, 2:1])
+    return(marks_of(igraph::vertex_attr(x, "name"), arcs[, 1], arcs[, 2]))
+  }
+  matrix_marks(x, directed)
+}
+
+marks_of <- function(nodes, from, to) {
+  if (is.null(nodes)) fail("names", "The graph's nodes have no names.", "Name them as in the table.")
+  marks <- matrix(FALSE, length(nodes), length(nodes), dimnames = list(nodes, nodes))
+  marks[cbind(match(from, nodes), match(to, nodes))] <- TRUE
+  marks
+}
+
+matrix_marks <- function(x, directed) {
+  is_square <- is.matrix(x) && !is.null(rownames(x)) && identical(rownames(x), colnames(x))
+  if (!is_square || is.character(x) || anyNA(x) || identical(attr(x, "type"), "pag")) {
+    fail_argument("x", "a CPDAG, skeleton or DAG, or a square matrix with the same names both ways",
+                  x)
+  }
+  if (directed && !identical(attr(x, "type"), "cpdag")) {
+    fail("orientation", "A plain matrix does not say whether it is [from, to] or [to, from].",
+         "Pass the learner's own result, or use `directed = FALSE`.")
+  }
+  t(matrix(c(unclass(x)) != 0, nrow(x), dimnames = dimnames(x)))
+}
