@@ -109,8 +109,10 @@ draw_rows <- function(labels, value, low, high, axis, colour = sign_colours[["po
 
   graphics::segments(at(ticks), bottom, y1 = max(y) + step / 2, col = "grey90")
   if (!is.null(mark)) graphics::segments(at(mark), bottom, y1 = max(y) + step / 2, lty = 2)
-  graphics::segments(at(low), y, at(high), col = colour, lwd = min(2, 40 * step))
-  graphics::points(at(value), y, col = colour, pch = 16, cex = min(1, step / line_height(0.8)))
+  graphics::segments(at(low), y, at(high), col = grDevices::adjustcolor(colour, 0.5),
+                     lwd = min(3, 40 * step))
+  graphics::points(at(value), y, col = colour, pch = 16,
+                   cex = min(1, max(0.4, step / line_height(0.8))))
   graphics::axis(1, at(ticks), ticks, pos = bottom, cex.axis = 0.75, mgp = c(0, 0.2, 0), tcl = -0.2)
   axis_cex <- whole_points(min(0.85, size[1] / text_width(axis)))
   graphics::text(min(mean(ends), size[1] - text_width(axis, axis_cex) / 2), bottom - 0.8 * foot,

@@ -51,8 +51,12 @@ routed <- function(picture, layer) {
 }
 
 place_boxes <- function(picture, route, size) {
-  waypoints <- length(route$layer) - length(picture$labels)
-  width <- c(text_width(picture$labels) + line_height(0.8), numeric(waypoints))
+  count <- length(picture$labels)
+  degree <- pmax(tabulate(picture$from, count), tabulate(picture$to, count))
+  box_width <- function(cex) {
+    pmax(text_width(picture$labels, cex) + line_height(0.8 * cex), degree * line_height(0.5 * cex))
+  }
+  width <- c(box_width(1), numeric(length(route$layer) - count))
   slot <- width + line_height(ifelse(width > 0, 0.8, 0.55))
   widest <- max(rowsum(slot, route$layer))
   depth <- max(route$layer)
@@ -61,7 +65,7 @@ place_boxes <- function(picture, route, size) {
   slot <- cex * slot + min(line_height(2), (size[1] - cex * widest) / max(table(route$layer)) / 2)
   height <- line_height(1.4 * cex)
   pitch <- min(1.3, (size[2] - height) / max(1, depth - 1))
-  width[width > 0] <- text_width(picture$labels, cex) + line_height(0.8 * cex)
+  width[seq_len(count)] <- box_width(cex)
   list(x = spread_out(route, slot, size[1]), width = width, height = height, cex = cex,
        y = size[2] / 2 + pitch * ((depth + 1) / 2 - route$layer))
 }

@@ -62,9 +62,9 @@ new_picture <- function(model, from, to, value, focus = NULL, steps = 1) {
 }
 
 # Calls `draw(item, index)` in a panel for each, titled by its name.
-in_panels <- function(items, main, draw, shape = grDevices::n2mfrow(length(items))) {
+in_panels <- function(items, main, draw, shape = rev(grDevices::n2mfrow(length(items)))) {
   titles <- if (is.null(names(items))) list(main) else abridged(names(items), 40)
-  old <- graphics::par(if (length(items) > 1) c("mfrow", "oma", "cex", "mar") else "mar")
+  old <- graphics::par(c(if (length(items) > 1) c("mfrow", "oma", "cex"), "mar", "xpd"))
   on.exit(graphics::par(old))
   if (length(items) > 1) graphics::par(mfrow = shape, oma = c(0, 0, 2 * !is.null(main), 0))
   for (k in seq_along(items)) {

@@ -69,13 +69,14 @@ print_rows <- function(table, longest = 24) {
   writeLines(paste0("  ", do.call(paste, c(cells, sep = "  "))))
 }
 
-# Long names often differ only at one end, so both ends stay.
+# Long names often differ only at one end, so both ends stay. Those that would then clash stay whole.
 abridged <- function(names, longest) {
-  names <- encodeString(names)
-  size <- nchar(names)
+  whole <- encodeString(unique(names))
+  size <- nchar(whole)
   half <- (longest - 2) %/% 2
-  ifelse(size > longest, paste0(substr(names, 1, half), "..", substring(names, size - half + 1)),
-         names)
+  short <- paste0(substr(whole, 1, half), "..", substring(whole, size - half + 1))
+  is_cut <- size > longest & !short %in% short[duplicated(short)]
+  replace(whole, is_cut, short[is_cut])[match(names, unique(names))]
 }
 
 print_doubts <- function(model) {
