@@ -1,0 +1,71 @@
+# x -> y (2) -> z (-3), with the columns out of order.
+chain_data <- function(n = 1000, seed = 1) {
+  withr::local_seed(seed)
+  x <- runif(n)
+  y <- 2 * x + runif(n)
+  cbind(z = -3 * y + runif(n), x = x, y = y)
+}
+
+# a -> b -> d and a -> c -> d, with e apart. The total effect of a on d is 1.5 * 2 - 0.8 * 1 = 2.2.
+diamond_data <- function(n = 2000, seed = 1) {
+  withr::local_seed(seed)
+  a <- runif(n, 0, 2)
+  b <- 1 + 1.5 * a + runif(n, -1, 1)
+  c <- -0.8 * a + runif(n, -1, 1)
+  data.frame(d = 2 * b + c + runif(n, 2, 4), c = c, e = runif(n), a = a, b = b)
+}
+
+simulated <- function(seed, ...) withr::with_seed(seed, simulate_lingam(...))
+
+# x -> y (1.5) at the same time; x -> x (0.5) and y -> x (-0.3) one step later.
+series_data <- function(n = 1500, seed = 1) {
+  withr::local_seed(seed)
+  x <- y <- numeric(n)
+  for (t in 2:n) {
+    x[t] <- 0.5 * x[t - 1] - 0.3 * y[t - 1] + runif(1, -1, 1)
+    y[t] <- 1.5 * x[t] + runif(1, -1, 1)
+  }
+  data.frame(y, x)
+}
+
+# The marker raises the outcome by 2 in group "placebo", and by 1 in group "drug".
+trial_data <- function(sizes = c(600, 400), seed = 1) {
+  withr::local_seed(seed)
+  arm <- sample(rep(c("placebo", "drug"), sizes))
+  marker <- runif(length(arm))
+  outcome <- ifelse(arm == "drug", 1, 2) * marker + runif(length(arm))
+  data.frame(outcome, arm = factor(arm, c("placebo", "drug")), marker, other = runif(length(arm)))
+}
+
+pbc_tiers <- list("age", c("bili", "chol", "albumin", "copper", "alk.phos", "ast", "trig"),
+                  c("platelet", "protime"))
+
+pbc_data <- function() {
+  skip_if_not_installed("survival")
+  X <- survival::pbc[unlist(pbc_tiers)]
+  X[complete.cases(X), ]
+}
+
+public_folder <- function() {
+  folder <- Sys.getenv("PARALINGAM_TEST_DATA")
+  skip_if(!nzchar(folder), "PARALINGAM_TEST_DATA is not set")
+  folder
+}
+
+public_data <- function(file) read.csv(file.path(public_folder(), file), check.names = FALSE)
+
+public_answers <- function() file.path(public_folder(), "..", "reference")
+
+odd_names <- c("IL-6 (pg/mL)", "{stop('ran')}", "a`b\"c", "\u5e74\u9f62", "x ~ y + 1")
+
+stored_objects <- function() {
+  withr::local_seed(1)
+  prior <- prior_knowledge(tiers = list("a", c("b", "c")), sinks = "d", whitelist = c("a", "b"))
+  fit <- paralingam(diamond_data(150), prior = prior)
+  groups <- multigroup_lingam(trial_data(c(80, 60)), "arm")
+  series <- var_lingam(series_data(120))
+  list(prior = prior, fit = fit, groups = groups, series = series, ica = ica_lingam(chain_data(99)),
+       boot = bootstrap_lingam(fit, 10), groups_boot = bootstrap_lingam(groups, 10),
+       series_boot = bootstrap_lingam(series, 10), checks = check_assumptions(fit),
+       summary = summary(fit), effects = total_effects(fit), info = backend_info())
+}

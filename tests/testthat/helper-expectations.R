@@ -1,0 +1,70 @@
+quiet <- function(code) {
+  suppressMessages(suppressWarnings(code, classes = "paralingam_warning"),
+                   classes = "paralingam_message_omitted")
+}
+
+arcs_of <- function(fit) with(tidy(fit), sort(paste(from, to)))
+
+expect_same_fit <- function(fit, expected, tolerance = 0) {
+  expect_identical(causal_order(fit), causal_order(expected))
+  expect_equal(tidy(fit), tidy(expected), tolerance = tolerance)
+}
+
+expect_near <- function(actual, expected, within) {
+  expect_length(actual, length(expected))
+  expect_lt(max(abs(actual - expected)), within)
+}
+
+expect_answer <- function(fit, name, folder = test_path("fixtures")) {
+  expect_identical(causal_order(fit), readLines(file.path(folder, paste0(name, "_order.txt"))))
+  expected <- read.csv(file.path(folder, paste0(name, "_edges.csv")))
+  found <- tidy(fit)
+  keys <- function(edges) do.call(paste, edges[setdiff(names(expected), "weight")])
+  expect_setequal(keys(found), keys(expected))
+  ratios <- found$estimate[match(keys(expected), keys(found))] / expected$weight
+  expect_lt(max(abs(ratios - 1)), 1e-6)
+}
+
+# Snapshots the text alone, which unlike the layout is the same in every version of testthat.
+expect_text <- function(condition) {
+  testthat::local_reproducible_output(width = 1000)
+  text <- conditionMessage(condition)
+  expect_snapshot_output(writeLines(text))
+}
+
+expect_refusal <- function(code, cause) {
+  error <- expect_error(code, class = paste0("paralingam_error_", cause))
+  expect_s3_class(error, "paralingam_error")
+  expect_text(error)
+}
+
+# Expects exactly one warning, and returns the value.
+expect_caution <- function(code, cause) {
+  warnings <- list()
+  value <- withCallingHandlers(code, warning = function(warning) {
+    warnings[[length(warnings) + 1]] <<- warning
+    invokeRestart("muffleWarning")
+  })
+  expect_length(warnings, 1)
+  expect_s3_class(warnings[[1]], paste0("paralingam_warning_", cause))
+  expect_s3_class(warnings[[1]], "paralingam_warning")
+  expect_text(warnings[[1]])
+  invisible(value)
+}
+
+printed <- function(x) gsub(" +", " ", paste(capture.output(print(x)), collapse = " "))
+
+# What a plot put on the page, from the device's own record: the arguments of each call to `what`.
+drawn <- function(code, what) {
+  withr::local_pdf(NULL, width = 7, height = 7)
+  dev.control("enable")
+  force(code)
+  calls <- lapply(recordPlot()[[1]], function(entry) as.list(entry[[2]]))
+  lapply(Filter(function(call) identical(call[[1]]$name, what), calls), `[`, -1)
+}
+
+drawn_text <- function(code) {
+  do.call(rbind, lapply(drawn(code, "C_text"), function(arguments) {
+    data.frame(x = arguments[[1]]$x, y = arguments[[1]]$y, label = arguments[[2]])
+  }))
+}

@@ -1,0 +1,30 @@
+test_that("dependent columns are determined, and one warning names each set", {
+  X <- transform(diamond_data(), total = a + 2 * e, copy = d)
+  fit <- expect_caution(paralingam(X), "collinear")
+  expect_identical(causal_order(fit), reference_order(X))
+  determined <- names(X)[igraph::V(fit)$determined]
+  expect_length(determined, 2)
+  expect_false(any(determined %in% tidy(fit)$from))
+  expect_identical(tidy(fit)$from[tidy(fit)$to == "copy"], "d")
+  expect_lt(max(abs(residuals(fit)[, determined])), 1e-12)
+  expect_match(printed(fit), "Exactly determined by others")
+})
+
+test_that("a total rounded to 7 digits gets the warning of near-collinearity", {
+  X <- transform(diamond_data(), total = signif(a + b + e, 7))
+  fit <- expect_caution(paralingam(X), "near_collinear")
+  expect_false(any(igraph::V(fit)$determined))
+  expect_match(printed(fit), "Nearly determined by others")
+})
+
+test_that("a determined variable that conflicts with the prior is an error", {
+  X <- transform(diamond_data(), total = a + e)
+  prior <- prior_knowledge(sinks = "total", blacklist = c("a", "total"))
+  expect_refusal(paralingam(X, prior = prior), "prior_determined")
+})
+
+test_that("a one-way ban that removes a supported edge gets a warning", {
+  fit <- expect_caution(paralingam(diamond_data(), prior = prior_knowledge(blacklist = c("a", "b"))),
+                        "banned_edge")
+  expect_false("a b" %in% arcs_of(fit))
+})

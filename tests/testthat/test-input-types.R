@@ -1,0 +1,34 @@
+with_column <- function(column) {
+  X <- as.data.frame(chain_data(40))
+  X$extra <- if (is.atomic(column)) rep(column, length.out = 40) else column
+  X
+}
+
+test_that("columns of other types are refused, each with its remedy", {
+  expect_refusal(paralingam(with_column(factor(c("f", "m")))), "not_numeric")
+  expect_refusal(paralingam(with_column(factor(1:4))), "not_numeric")
+  expect_refusal(paralingam(with_column(c("low", "high"))), "not_numeric")
+  expect_refusal(paralingam(with_column(as.Date("2020-01-01") + 1:40)), "not_numeric")
+  expect_refusal(paralingam(with_column(as.list(1:40))), "not_numeric")
+  expect_refusal(paralingam(with_column(1i)), "not_numeric")
+})
+
+test_that("the usual accidents of reading a file are recognised", {
+  numbers <- format(1:39 / 8)
+  expect_refusal(paralingam(with_column(c("1,5", "2,25", "3"))), "not_numeric")
+  expect_refusal(paralingam(with_column(c("1,500", "980"))), "not_numeric")
+  expect_refusal(paralingam(with_column(c("<0.05", numbers))), "not_numeric")
+  expect_refusal(paralingam(with_column(c("n/a", numbers))), "not_numeric")
+  expect_refusal(paralingam(with_column(numbers)), "not_numeric")
+  expect_refusal(paralingam(with_column(sprintf("P%03d", 1:40))), "not_numeric")
+  expect_refusal(paralingam(read.csv(text = c("a;b", paste0(1:9, ";", 9:1 / 4)))), "not_numeric")
+})
+
+test_that("in a matrix of text, the column that made it text is blamed", {
+  expect_refusal(paralingam(as.matrix(with_column(c("f", "m")))), "not_numeric")
+})
+
+test_that("text in a wrong encoding still gets a diagnosis", {
+  expect_error(paralingam(with_column(c("caf\xe9", "th\xe9"))), "categories",
+               class = "paralingam_error_not_numeric")
+})

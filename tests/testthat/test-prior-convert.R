@@ -1,0 +1,59 @@
+expect_oriented_chain <- function(skeleton, X) {
+  fit <- paralingam(X, prior = as_prior_knowledge(skeleton, directed = TRUE), edges = "ols")
+  expect_identical(arcs_of(fit), c("x y", "y z"))
+}
+
+pc_of <- function(X) {
+  pcalg::pc(list(C = cor(X), n = nrow(X)), pcalg::gaussCItest, 0.01, labels = colnames(X))
+}
+
+ges_of <- function(X) {
+  pcalg::ges(new(getClass("GaussL0penObsScore", where = asNamespace("pcalg")), as.matrix(X)))
+}
+
+expect_collider <- function(graph) {
+  prior <- as_prior_knowledge(graph, directed = TRUE)
+  expect_setequal(with(prior$whitelist, paste(from, to)), c("b d", "c d"))
+  expect_identical(nrow(prior$blacklist), 2L * (10L - 4L))
+  expect_identical(nrow(as_prior_knowledge(graph)$whitelist), 0L)
+}
+
+test_that("LiNGAM orients the chain that PC and GES leave undirected", {
+  skip_if_not_installed("pcalg")
+  X <- chain_data()
+  found <- pc_of(X)
+  expect_true(isSymmetric(as(found@graph, "matrix")))
+  expect_oriented_chain(found, X)
+  expect_oriented_chain(ges_of(X), X)
+})
+
+test_that("pcalg's directed edges keep their direction, in each of its forms", {
+  skip_if_not_installed("pcalg")
+  found <- pc_of(diamond_data())
+  for (graph in list(found, found@graph, as(found, "amat"), ges_of(diamond_data()))) {
+    expect_collider(graph)
+  }
+})
+
+test_that("bnlearn's learners give a prior too", {
+  skip_if_not_installed("bnlearn")
+  X <- as.data.frame(chain_data())
+  expect_oriented_chain(bnlearn::pc.stable(X), X)
+  expect_collider(bnlearn::pc.stable(diamond_data()))
+  expect_collider(bnlearn::cpdag(bnlearn::model2network("[a][e][b|a][c|a][d|b:c]")))
+})
+
+test_that("a cycle of directed edges is an error only if they bind", {
+  cycle <- igraph::make_graph(c("x", "y", "y", "z", "z", "x"))
+  expect_identical(causal_order(paralingam(chain_data(), prior = as_prior_knowledge(cycle))),
+                   c("x", "y", "z"))
+  expect_refusal(as_prior_knowledge(cycle, directed = TRUE), "prior_cycle")
+})
+
+test_that("a plain matrix gives its skeleton, but no directions", {
+  weights <- adjacency_matrix(paralingam(chain_data()))
+  expect_identical(as_prior_knowledge(weights), as_prior_knowledge(t(weights)))
+  expect_setequal(with(as_prior_knowledge(weights)$blacklist, paste(from, to)), c("x z", "z x"))
+  expect_refusal(as_prior_knowledge(weights, directed = TRUE), "orientation")
+  expect_refusal(as_prior_knowledge(unname(weights)), "argument")
+})

@@ -1,0 +1,58 @@
+test_that("same-time and lagged effects are recovered", {
+  fit <- var_lingam(series_data())
+  expect_identical(with(tidy(fit), sort(paste(from, to, lag))), c("x x 1", "x y 0", "y x 1"))
+  expect_near(c(coef(fit)), c(0, 1.5, 0, 0), 0.06)
+  expect_near(c(coef(fit, lag = 1)), c(0, 0, -0.3, 0.5), 0.06)
+  expect_equal(igraph::ecount(fit), 1)
+  expect_identical(nobs(fit), 1499L)
+  expect_true(check_assumptions(fit)$independent)
+  expect_snapshot_output(print(fit))
+})
+
+test_that("the order is that of the autoregression's residuals", {
+  X <- scale(simulated(1, 300, 6)$data, scale = FALSE)
+  X[-1, ] <- X[-1, ] + 0.5 * X[-300, 6:1]
+  X <- scale(X, scale = FALSE)
+  expect_identical(causal_order(var_lingam(X)), reference_order(residuals(lm(X[-1, ] ~ 0 + X[-300, ]))))
+})
+
+test_that("a series' units do not change its graph", {
+  X <- series_data()
+  scaled <- var_lingam(transform(X, x = 1e-170 * x, y = 1e9 + y))
+  expect_equal(tidy(scaled)[-4], tidy(var_lingam(X))[-4], tolerance = 1e-6)
+})
+
+test_that("BIC finds the number of lags", {
+  withr::local_seed(1)
+  X <- replicate(3, c(stats::filter(runif(1500), c(0.2, 0, 0.5), "recursive")))[-(1:100), ]
+  expect_same_fit(var_lingam(X, "bic"), var_lingam(X, 3))
+  expect_identical(max(tidy(var_lingam(series_data(), "bic"))$lag), 1L)
+})
+
+test_that("a prior binds the same-time graph", {
+  fit <- var_lingam(series_data(), prior = prior_knowledge(exogenous = "y"))
+  expect_identical(causal_order(fit), c("y", "x"))
+  expect_true(any(tidy(fit)$to == "y" & tidy(fit)$lag == 1))
+})
+
+test_that("a random walk gets a warning", {
+  X <- withr::with_seed(1, replicate(2, cumsum(runif(500, -1, 1))))
+  expect_match(printed(expect_caution(var_lingam(X), "not_stationary")), "do not look stationary")
+})
+
+test_that("series that cannot be fitted are refused", {
+  X <- series_data()
+  expect_refusal(var_lingam(X[1:9, ], lags = 3), "too_few_rows")
+  expect_refusal(var_lingam(X, lags = 0), "argument")
+  expect_refusal(var_lingam(X, lags = "aic"), "argument")
+  expect_refusal(var_lingam(cbind(X[-1, ], before = X$x[-1500])), "no_innovation")
+})
+
+test_that("the bootstrap of a series keeps its lagged effects, which resampled rows would lose", {
+  fit <- var_lingam(series_data(600))
+  boot <- withr::with_seed(1, bootstrap_lingam(fit, 30))
+  edges <- tidy(boot)[tidy(boot)$original != 0, ]
+  expect_identical(edges$probability, rep(1, 3))
+  expect_true(with(edges, all(conf.low < original & original < conf.high)))
+  expect_near(total_effects(boot, "y", "y", lag = 1)$estimate, -0.45, 0.1)
+})
