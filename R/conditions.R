@@ -50,7 +50,8 @@ class_text <- function(x) paste0("<", class(x)[1], ">")
 # NULL if nothing is near.
 suggestion <- function(wrong, choices, quote = quoted) {
   distances <- drop(utils::adist(encodeString(wrong), encodeString(choices), ignore.case = TRUE))
-  distances[nzchar(wrong) & startsWith(choices, wrong)] <- 0.5
+  is_part <- grepl(encodeString(wrong), encodeString(choices), fixed = TRUE)
+  distances[nzchar(wrong) & is_part] <- 0.5
   best <- which.min(distances)
   if (length(best) == 1 && distances[best] <= max(1, nchar(encodeString(choices[best])) / 2)) {
     paste0("Did you mean ", quote(choices[best]), "?")

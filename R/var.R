@@ -81,11 +81,13 @@ usable_windows <- function(table, lags) {
 autoregression <- function(values, windows) {
   design <- lagged_design(unit_scaled(values), windows)
   own <- seq_len(ncol(values))
-  fit <- stats::.lm.fit(design[, -own, drop = FALSE], design[, own, drop = FALSE], tol = 1e-10)
-  coefficients <- matrix(fit$coefficients, ncol = ncol(values))
-  coefficients[seq_len(nrow(coefficients)) > fit$rank, ] <- 0
-  list(coefficients = coefficients[order(fit$pivot), , drop = FALSE],
-       residuals = matrix(fit$residuals, ncol = ncol(values)))
+  fit <- stats::.lm.fit(design[, -own, drop = FALSE], cbind(design[, own], 1), tol = 1e-10)
+  fit$coefficients[seq_along(fit$pivot) > fit$rank, ] <- 0
+  residuals <- fit$residuals[, own, drop = FALSE]
+  # Without an intercept, even a lagged copy leaves a trace of the difference in means.
+  innovations <- stats::.lm.fit(fit$residuals[, -own, drop = FALSE], residuals)$residuals
+  list(coefficients = fit$coefficients[order(fit$pivot), own, drop = FALSE], residuals = residuals,
+       is_foretold = pmin(apply(residuals, 2, stats::sd), sqrt(colMeans(innovations^2))) < 1e-9)
 }
 
 column_units <- function(values) {
@@ -104,10 +106,9 @@ fit_series <- function(values, windows, variables, settings, flags, progress = F
   design <- lagged_design(values, windows)
   check_estimable(new_table(design, names, NULL), " at the times with a complete past")
   reduced <- autoregression(values, windows)
-  is_foretold <- apply(reduced$residuals, 2, stats::sd) < 1e-9
-  if (any(is_foretold)) {
+  if (any(reduced$is_foretold)) {
     fail("no_innovation",
-         paste(columns_that(variables[is_foretold]), "exactly predicted by the past."),
+         paste(columns_that(variables[reduced$is_foretold]), "exactly predicted by the past."),
          "Drop clocks, counters, lagged copies and what is constant within subjects.")
   }
   only_order <- replace(settings, "edges", "none")

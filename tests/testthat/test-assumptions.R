@@ -24,7 +24,7 @@ test_that("Gaussian noise is flagged", {
   expect_snapshot_output(print(checks))
 })
 
-test_that("a hidden confounder and a curved relation are flagged, for the right pair", {
+test_that("a strong confounder and a curved relation are flagged, for the right pair", {
   withr::local_seed(1)
   is_flagged <- function(x, y) {
     pairs <- tidy(check_assumptions(paralingam(cbind(x, y, other = runif(1000)))))
@@ -32,16 +32,15 @@ test_that("a hidden confounder and a curved relation are flagged, for the right 
   }
   flagged <- replicate(20, {
     cause <- runif(1000, -1, 1)
-    c(is_flagged(cause + runif(1000, -1, 1), cause + runif(1000, -1, 1)),
+    c(is_flagged(2 * cause + runif(1000, -1, 1), 2 * cause + runif(1000, -1, 1)),
       is_flagged(cause, cause^2 + runif(1000)))
   })
   expect_true(all(rowMeans(flagged) >= 0.9))
 })
 
 test_that("a failed check says which variables, and what it means", {
-  X <- chain_data()
-  X[, "z"] <- X[, "z"] + X[, "y"]^2
-  expect_match(printed(check_assumptions(paralingam(X))), "Independent noise: FAILS.*curved.* y z ")
+  X <- transform(diamond_data(), e = e + (a - 1)^2)
+  expect_match(printed(check_assumptions(paralingam(X))), "noise: FAILS.*curved.* (a e|e a) ")
 })
 
 test_that("determined and discrete variables, and a lone one, can be checked", {

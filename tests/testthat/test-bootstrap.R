@@ -51,13 +51,10 @@ test_that("a lost worker is an error, never a short result", {
   skip_on_os("windows")
   cluster <- local_cluster()
   # The worker dies when it starts on its first chunk.
-  parallel::clusterEvalQ(cluster[1], {
-    trace("run_chunk", quote(tools::pskill(Sys.getpid(), tools::SIGKILL)), print = FALSE,
-          where = asNamespace("paralingam"))
-    assign("core_replicates", function(...) NULL)
+  parallel::clusterEvalQ(cluster[1], suppressMessages(
     trace("prior_flags", quote(tools::pskill(Sys.getpid(), tools::SIGKILL)), print = FALSE,
           where = asNamespace("paralingam"))
-  })
+  ))
   expect_error(suppressWarnings(bootstrap_lingam(paralingam(chain_data()), 40)),
                class = "paralingam_error_worker_lost")
 })

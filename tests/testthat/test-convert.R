@@ -55,12 +55,12 @@ test_that("pcalg computes our effects from the graph", {
     expect_equal(pcalg::ida(at(pair[1]), at(pair[2]), cov(X), graph, type = "pdag"),
                  total_effects(fit, pair[1], pair[2])$estimate, ignore_attr = TRUE)
   }
-  truth <- function(...) {
-    igraph::as_graphnel(igraph::add_edges(igraph::delete_edges(fit, igraph::E(fit)), c(...)))
+  distance <- function(...) {
+    other <- igraph::add_edges(igraph::delete_edges(as.igraph(fit, "none"), 1:4), c(...))
+    pcalg::shd(graph, igraph::as_graphnel(other))
   }
-  plain <- igraph::as_graphnel(as.igraph(fit, "none"))
-  expect_equal(pcalg::shd(graph, truth("a", "b", "a", "c", "b", "d", "c", "d")), 0)
-  expect_equal(pcalg::shd(plain, truth("a", "b", "c", "a", "b", "d", "c", "d")), 1)
+  expect_equal(distance("a", "b", "a", "c", "b", "d", "c", "d"), 0)
+  expect_equal(distance("a", "b", "c", "a", "b", "d", "c", "d"), 1)
 })
 
 test_that("pcalg finds the right adjustment sets in as_amat()", {

@@ -107,22 +107,21 @@ large_session <- function(envir = parent.frame()) {
 
 test_that("an interrupt ends a long fit, which showed its progress, and the next fit works", {
   session <- large_session()
-  session$call(function() {
+  shown <- withr::local_tempfile(lines = character())
+  session$call(function(shown) {
     options(cli.progress_show_after = 0)
     X <- get("X", globalenv())
-    tryCatch(
-      withCallingHandlers(
-        paralingam::paralingam(X, search = "exhaustive", backend = "cpu", progress = TRUE),
-        message = function(report) {
-          assign("shown", conditionMessage(report), globalenv())
-          tools::pskill(Sys.getpid(), tools::SIGINT)
-        }
-      ),
-      interrupt = function(condition) get("shown", globalenv())
+    withCallingHandlers(
+      tryCatch(paralingam::paralingam(X, search = "exhaustive", backend = "cpu", progress = TRUE),
+               interrupt = function(condition) "interrupted"),
+      cliMessage = function(report) cat(conditionMessage(report), file = shown, append = TRUE)
     )
-  })
+  }, list(shown))
+  for (wait in 1:600) if (file.size(shown) == 0) Sys.sleep(0.1)
+  session$interrupt()
   expect_identical(session$poll_process(60000), "ready")
-  expect_match(session$read()$result, "Finding the order")
+  expect_identical(session$read()$result, "interrupted")
+  expect_match(readLines(shown, 1), "Finding the order")
   refit <- function(X) paralingam::causal_order(paralingam::paralingam(X))
   expect_identical(session$run(refit, list(chain_data())), c("x", "y", "z"))
 })

@@ -58,7 +58,7 @@ test_that("one column and two columns can be fitted", {
 test_that("one outlier of a million among 600,000 rows overflows nothing", {
   X <- chain_data(600000)
   X[5, ] <- X[5, ] + 1e6 * c(-6, 1, 2)
-  fit <- paralingam(X)
+  fit <- quiet(paralingam(X))
   expect_identical(causal_order(fit), reference_order(X))
   expect_true(all(is.finite(adjacency_matrix(fit))))
 

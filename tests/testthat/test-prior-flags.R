@@ -54,7 +54,7 @@ test_that("any prior is obeyed by every search, whatever the order of the column
 test_that("true tiers raise the share of right orders", {
   withr::local_seed(1)
   is_right <- replicate(100, {
-    truth <- simulate_lingam(300, 8, "dense")
+    truth <- simulate_lingam(150, 8, "dense")
     agrees <- function(prior) {
       order <- causal_order(paralingam(truth$data, prior = prior, edges = "none"))
       all(truth$adjacency[order, order][lower.tri(diag(8))] == 0)

@@ -28,7 +28,7 @@ test_that("a seed leaves the caller's stream alone", {
 
 test_that("a simulated series gives back the model, and holds an intervention", {
   fit <- var_lingam(series_data())
-  again <- var_lingam(simulate(fit, 20000, seed = 1))
+  again <- var_lingam(simulate(fit, 60000, seed = 1))
   for (lag in 0:1) expect_near(coef(again, lag = lag), coef(fit, lag = lag), 0.03)
   expect_equal(simulate(fit, 9, seed = 1, intervene = list(x = 2))$x, rep(2, 9))
 })

@@ -37,7 +37,8 @@ test_that("a prior binds the same-time graph", {
 
 test_that("a random walk gets a warning", {
   X <- withr::with_seed(1, replicate(2, cumsum(runif(500, -1, 1))))
-  expect_match(printed(expect_caution(var_lingam(X), "not_stationary")), "do not look stationary")
+  fit <- expect_caution(var_lingam(X), "not_stationary")
+  expect_match(printed(fit), "do not look stationary")
 })
 
 test_that("series that cannot be fitted are refused", {
