@@ -91,7 +91,8 @@ test_that("dagitty gets the graph, with odd names and tiny weights intact", {
   expect_setequal(names(graph), names(X))
   expect_setequal(dagitty::parents(graph, "IL-6"), c("a -> b", "b;c"))
   expect_setequal(unlist(dagitty::adjustmentSets(graph, "b;c", "IL-6")), c("dose (mg)", "a -> b"))
-  betas <- regmatches(graph, gregexpr("(?<=beta=)\"?[-+.0-9e]+", graph, perl = TRUE))[[1]]
+  text <- as.character(graph)
+  betas <- regmatches(text, gregexpr("(?<=beta=)\"?[-+.0-9e]+", text, perl = TRUE))[[1]]
   expect_equal(sort(as.numeric(sub("\"", "", betas))) / sort(tidy(fit)$estimate), rep(1, 4))
 })
 

@@ -1,0 +1,69 @@
+# What is measured: one row for each method on each table.
+
+bench_cases <- function(threads) {
+  rows <- function(part, data, p, n, method = "best_first", threads = NA) {
+    expand.grid(method = method, threads = threads, n = n, p = p, data = data, part = part,
+                stringsAsFactors = FALSE)[6:1]
+  }
+  searches <- c("best_first", "threshold", "exhaustive")
+  cases <- rbind(
+    rows("targets", "sparse", 100, 1024, c("lingamr", "best_first")),
+    rows("targets", c("sparse", "random"), 1000, 8192),
+    rows("targets", "random", 300, 2048, searches[1:2]),
+    rows("targets", "sparse", 500, 4096, threads = c(1, 2)),
+    rows("targets", "boston", 14, 506),
+    rows("targets", "pbc", 10, 276, c("lingamr_bootstrap", "bootstrap")),
+    rows("peers", "sparse", c(10, 20, 50, 100), 1024, c("lingamr", "pcalg", "best_first")),
+    rows("peers", "sparse", c(10, 20), 1024, "bnlearn"),
+    rows("searches", "sparse", c(10, 20, 50, 100, 200, 500), 1024, searches),
+    rows("searches", c("random", "gaussian"), 300, 2048, searches),
+    rows("grid", c("sparse", "dense"), c(100, 200, 500, 1000), c(1024, 2048, 4096, 8192)),
+    rows("data", "flux", 87, 10000, searches),
+    rows("data", "pbmc", 200, 700, searches),
+    rows("rows", "sparse", 50, c(1e5, 1e6)),
+    rows("variants", "series", 500, 4000, "var"),
+    rows("variants", "many", c(5, 10, 20), 2000, c("ica", "pcalg", "best_first")),
+    rows("huge", "sparse", 3000, 10000)
+  )
+  is_peer <- cases$method %in% names(peer_packages)
+  cases$threads[is.na(cases$threads)] <- ifelse(is_peer, 1, threads)[is.na(cases$threads)]
+  cost <- cases$n * cases$p^2 * ifelse(cases$method %in% searches[-1], cases$p / 6, 1)
+  cases$is_quick <- ifelse(is_peer, cases$p <= 10 | cases$part == "targets",
+                           cost < 5e8 | cases$part == "targets" & cases$p < 1000)
+  is_absent <- is_peer & !nzchar(vapply(peer_packages[cases$method], function(package) {
+    if (is.na(package)) "" else system.file(package = package)
+  }, character(1)))
+  is_public <- cases$data %in% names(public_files)
+  cases[!is_absent & (!is_public | nzchar(Sys.getenv("PARALINGAM_TEST_DATA"))), ]
+}
+
+peer_packages <- c(lingamr = "lingamr", lingamr_bootstrap = "lingamr", pcalg = "pcalg",
+                   bnlearn = "bnlearn")
+
+public_files <- c(flux = "ecoli_core_flux.csv.gz", pbmc = "pbmc_lognorm_700x200.csv")
+
+# A list of tables, each with `data` and, if it is known, the true `adjacency`.
+make_tables <- function(data, p, n) {
+  set.seed(1)
+  if (data == "many") {
+    graphs <- rep(c("sparse", "dense", "random"), 10)
+    return(lapply(graphs, function(graph) paralingam::simulate_lingam(n, p, graph)))
+  }
+  pbc <- c("age", "bili", "chol", "albumin", "copper", "alk.phos", "ast", "trig", "platelet",
+           "protime")
+  list(switch(data,
+    boston = list(data = MASS::Boston),
+    pbc = list(data = as.matrix(na.omit(survival::pbc[pbc]))),
+    gaussian = list(data = matrix(rnorm(n * p), n)),
+    flux = , pbmc = list(data = as.matrix(read.csv(
+      file.path(Sys.getenv("PARALINGAM_TEST_DATA"), public_files[[data]]), check.names = FALSE
+    ))),
+    series = {
+      # Each variable carries 0.4 of its own last value.
+      truth <- paralingam::simulate_lingam(n, p, "random")
+      truth$data[] <- stats::filter(truth$data, 0.4, "recursive")
+      truth
+    },
+    paralingam::simulate_lingam(n, p, data)
+  ))
+}

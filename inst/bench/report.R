@@ -1,0 +1,68 @@
+# Tables and the plot, from the results of run.R. The vignette on speed uses them too.
+
+figure <- function(x, digits = 3) {
+  ifelse(is.na(x), "", formatC(signif(x, digits), digits, format = "fg", big.mark = ",", width = 1))
+}
+
+results_table <- function(results) {
+  results <- results[!duplicated(results[c("data", "p", "n", "method", "threads")]), ]
+  results <- results[order(results$data, results$p, results$n), ]
+  percent <- function(share) ifelse(is.na(share), "", sprintf("%.1f", 100 * share))
+  data.frame(
+    data = results$data, p = results$p, n = figure(results$n, 7), method = results$method,
+    threads = results$threads, seconds = figure(results$seconds),
+    order = figure(results$order_seconds, 2), edges = figure(results$edge_seconds, 2),
+    tests = figure(results$tests), MB = figure(round(results$peak_mb)),
+    recall = percent(results$right / results$true_edges),
+    precision = percent(results$right / (results$right + results$wrong))
+  )
+}
+
+# Ratios within one run. L is lingamr's time at p = 100, n = 1024.
+targets_table <- function(results) {
+  results <- results[results$part == "targets", ]
+  of <- function(data, p, method = "best_first", column = "seconds", threads = results$threads) {
+    results[[column]][results$data == data & results$p == p & results$method == method &
+                        results$threads == threads][1]
+  }
+  unit <- of("sparse", 100, "lingamr")
+  row <- function(case, measured, bound, target) {
+    is_met <- if (bound == "at most") measured <= target else measured >= target
+    data.frame(case, measured = figure(measured), target = paste(bound, figure(target)),
+               met = ifelse(is_met, "yes", "NO"))[!is.na(measured), ]
+  }
+  rbind(
+    row("sparse, p = 100: L over the whole call", unit / of("sparse", 100), "at least", 500),
+    row("sparse, p = 1000: order, in L", of("sparse", 1000, column = "order_seconds") / unit,
+        "at most", 1),
+    row("sparse, p = 1000: whole call, in L", of("sparse", 1000) / unit, "at most", 1.5),
+    row("random, p = 1000: whole call, in L", of("random", 1000) / unit, "at most", 2),
+    row("sparse, p = 1000: pair tests, in p^2", of("sparse", 1000, column = "tests"), "at most", 1.6),
+    row("random, p = 1000: pair tests, in p^2", of("random", 1000, column = "tests"), "at most", 3.5),
+    row("random, p = 300: threshold over best_first",
+        of("random", 300, "threshold") / of("random", 300), "at least", 5),
+    row("sparse, p = 500: one thread over two",
+        of("sparse", 500, threads = 1) / of("sparse", 500, threads = 2), "at least", 1.7),
+    row("Boston: L over the whole call", unit / of("boston", 14), "at least", 4000),
+    row("pbc bootstrap: replicates a second over lingamr's",
+        of("pbc", 10, "lingamr_bootstrap") / of("pbc", 10, "bootstrap"), "at least", 200)
+  )
+}
+
+plot_speed <- function(results) {
+  results <- results[results$data == "sparse" & results$n == 1024, ]
+  results <- results[!duplicated(results[c("p", "method")]), ]
+  lines <- split(results[order(results$p), ], results$method[order(results$p)])
+  old <- par(mar = c(4, 4.5, 1, 1), las = 1)
+  on.exit(par(old))
+  plot(range(results$p) * c(1, 2.5), range(results$seconds), type = "n", log = "xy", yaxt = "n",
+       bty = "l", xlab = "Variables (sparse graph, 1,024 rows)", ylab = "Seconds for the whole fit")
+  axis(2, 10^(-4:3), figure(10^(-4:3)), cex.axis = 0.8)
+  colours <- c(best_first = "#0072B2", threshold = "#56B4E9", exhaustive = "#009E73",
+               lingamr = "#D55E00", pcalg = "#CC79A7", bnlearn = "#000000")
+  for (method in names(lines)) {
+    line <- lines[[method]]
+    points(line$p, line$seconds, type = "o", pch = 16, lwd = 2, col = colours[[method]])
+    text(max(line$p), line$seconds[nrow(line)], method, pos = 4, col = colours[[method]])
+  }
+}

@@ -1,0 +1,38 @@
+# Rscript run.R [--quick] [--threads=2] [--out=bench-results] [PART]...
+#
+# Parts: targets peers searches grid data rows variants huge. By default, all.
+# --quick leaves out what takes over a few seconds, but for lingamr's one run that sets the unit L.
+# Peers that are not installed are left out, as are the public tables if PARALINGAM_TEST_DATA does
+# not name their folder. Needs callr. Peak memory is measured on Linux only.
+
+folder <- dirname(sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE)))
+for (file in c("cases.R", "measure.R", "report.R")) source(file.path(folder, file))
+
+arguments <- commandArgs(trailingOnly = TRUE)
+option <- function(name, default) {
+  given <- grep(paste0("^--", name, "="), arguments, value = TRUE)
+  if (length(given) == 0) default else sub("^[^=]*=", "", given[1])
+}
+cases <- bench_cases(as.integer(option("threads", "2")))
+parts <- grep("^--(quick$|threads=|out=)", arguments, value = TRUE, invert = TRUE)
+if (!all(parts %in% cases$part)) {
+  stop("The parts are: ", paste(unique(cases$part), collapse = " "), call. = FALSE)
+}
+if (length(parts) > 0) cases <- cases[cases$part %in% parts, ]
+if ("--quick" %in% arguments) cases <- cases[cases$is_quick, ]
+
+results <- measure_cases(cases)
+out <- option("out", "bench-results")
+dir.create(out, showWarnings = FALSE, recursive = TRUE)
+write.csv(results, file.path(out, "results.csv"), row.names = FALSE)
+writeLines(describe_machine(), file.path(out, "machine.txt"))
+
+options(width = 200)
+writeLines(describe_machine())
+print(results_table(results), row.names = FALSE)
+print(targets_table(results), row.names = FALSE, right = FALSE)
+if ("peers" %in% results$part) {
+  png(file.path(out, "speed.png"), 7, 4.5, "in", res = 130)
+  plot_speed(results)
+  invisible(dev.off())
+}
