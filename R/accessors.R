@@ -88,7 +88,7 @@ as.igraph.paralingam <- function(x, weights = c("signed", "absolute", "none"), .
 #'   `glance()` gives one row for the fit: `method`, `nobs`, `omitted` (rows), `variables`, `edges`,
 #'   and the numbers of variables that are `determined` or whose residuals look `gaussian`.
 #'
-#'   With groups, both have a `group` column.
+#'   With groups, both have a `group` column, and `omitted` counts the rows of all groups.
 #' @examples
 #' set.seed(1)
 #' fit <- paralingam(simulate_lingam(1000, 5)$data)

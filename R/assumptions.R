@@ -15,11 +15,11 @@
 #' grows only linearly with the rows. The earlier residual's linear part is removed from its
 #' features, which allows for the regression that was fitted. The p-values are Holm-adjusted.
 #'
-#' Passing is not proof. In simulations, a hidden cause that explains half of two variables' variance
-#' was found half the time with 1,000 rows, and always with 3,000. One that is itself Gaussian can go
-#' unseen. False alarms were near `alpha` for flat noise, and up to twice that for very skewed noise.
-#' With very many rows, departures too small to matter are flagged, so read `strength` too.
-#' Determined variables have no noise and are left out.
+#' Passing is not proof. In simulations, a hidden cause that explains half of two variables'
+#' variance was found half the time with 1,000 rows, and always with 3,000. One that is itself
+#' Gaussian can go unseen. False alarms were near `alpha` for flat noise, and up to twice that for
+#' very skewed noise. With very many rows, departures too small to matter are flagged, so read
+#' `strength` too. Determined variables have no noise and are left out.
 #'
 #' @param fit A fit from [paralingam()] or one of its variants, with its edges and its rows.
 #' @param ... Must be empty.
@@ -144,9 +144,9 @@ print_independence <- function(independence) {
     return(invisible())
   }
   say("Independent noise: FAILS. Residuals are dependent in ", count_text(nrow(dependent)), " of ",
-      tested, ". That points to a hidden common cause, a curved relation, or a spread that changes ",
-      "with a cause. Directions and weights can then be wrong. Try transforms such as logs, or ",
-      "add the missing cause.", if (nrow(dependent) > 6) " The clearest:")
+      tested, ". That points to a hidden common cause, a curved relation, or a spread that ",
+      "changes with a cause. Directions and weights can then be wrong. Try transforms such as ",
+      "logs, or add the missing cause.", if (nrow(dependent) > 6) " The clearest:")
   columns <- intersect(c("group", "first", "second", "strength", "p.adjusted"), names(dependent))
   print_rows(utils::head(dependent[columns], 6))
 }

@@ -18,7 +18,7 @@
 #' * `order_positions()`: for each variable, its `position` in the fit's order, and the `median`,
 #'   `earliest` and `latest` of its positions in the central `level` of the replicates.
 #' * `edge_differences()`: for each edge, the median difference `estimate` between two groups'
-#'   weights, its interval, and the fit's own difference `original`.
+#'   weights, with its interval. `original` is the difference in the fit itself.
 #' * `glance()`: the numbers of `replicates` used and of `degenerate` ones.
 #' @examples
 #' set.seed(1)

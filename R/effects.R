@@ -47,7 +47,8 @@ total_effects <- function(fit, from = NULL, to = NULL, ..., method = c("adjusted
   table <- by_group(models, function(model, ...) {
     query_table(model, query, fitted_effects(model, query, method, level))
   })
-  noted(table, if (method == "path") "Sums of path products" else paste0(100 * level, "% intervals"),
+  subject <- if (method == "path") "Sums of path products" else paste0(100 * level, "% intervals")
+  noted(table, subject,
         " take the graph as given. For intervals that do not, use `bootstrap_lingam()`.")
 }
 

@@ -32,9 +32,13 @@ new_table <- function(values, variables, row_names) {
   list(values = values, variables = variables, row_names = row_names, omitted = integer())
 }
 
-check_tabular <- function(X, argument) {
+is_tabular <- function(X) {
   is_array <- is.atomic(X) && !is.null(X) && length(dim(X)) <= 2 && !rlang::is_string(X)
-  if (!is.data.frame(X) && !is_array && !inherits(X, "Matrix")) {
+  is_array || inherits(X, c("data.frame", "Matrix"))
+}
+
+check_tabular <- function(X, argument) {
+  if (!is_tabular(X)) {
     fail("not_a_table",
          paste0("`", argument, "` must be a data frame or a matrix, not ", value_text(X), "."),
          if (rlang::is_string(X)) "Read a file first, for example with `read.csv()`.",

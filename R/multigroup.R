@@ -57,7 +57,8 @@ label_groups <- function(X, group, na_action) {
   if (is.character(labels)) labels <- factor(labels, unique(labels))
   labels <- factor(labels, exclude = c(NA, NaN, ""))
   if (anyNA(labels) && (na_action == "fail" || nlevels(labels) == 0)) {
-    fail("missing_values", paste0("`group` is missing in ", counted(sum(is.na(labels)), "row"), "."),
+    fail("missing_values",
+         paste0("`group` is missing in ", counted(sum(is.na(labels)), "row"), "."),
          "Give each row a group, or use `na_action = \"omit\"` to drop those without.")
   }
   list(table = as_table(labelled$X), group = labels)

@@ -29,7 +29,8 @@ plot.paralingam <- function(x, ..., type = c("auto", "graph", "heatmap"), around
     edges <- edges_of(model)
     picture <- new_picture(model, edges$from, edges$to, edges$standardized, focus, steps)
     is_small <- length(picture$labels) <= 30 && length(picture$value) <= 70
-    if (type == "graph" || type == "auto" && is_small) draw_graph(picture) else draw_heatmap(picture)
+    is_graph <- type == "graph" || type == "auto" && is_small
+    if (is_graph) draw_graph(picture) else draw_heatmap(picture)
   })
   invisible(x)
 }

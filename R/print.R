@@ -69,7 +69,7 @@ print_rows <- function(table, longest = 24) {
   writeLines(paste0("  ", do.call(paste, c(cells, sep = "  "))))
 }
 
-# Long names often differ only at one end, so both ends stay. Those that would then clash stay whole.
+# Long names often differ only at one end, so both ends stay. Those that would clash stay whole.
 abridged <- function(names, longest) {
   whole <- encodeString(unique(names))
   size <- nchar(whole)

@@ -37,7 +37,7 @@ as_prior_knowledge <- function(x, directed = FALSE) {
 
 # A named logical matrix, [from, to]. An edge that is not directed is marked both ways.
 arc_marks <- function(x, directed) {
-  if (is.list(x) && !is.object(x) && !is.null(x$essgraph)) x <- x$essgraph
+  if (rlang::is_bare_list(x)) x <- x$essgraph %||% x
   if (inherits(x, "pcAlgo")) x <- x@graph
   if (inherits(x, "bn")) {
     return(marks_of(names(x$nodes), x$arcs[, "from"], x$arcs[, "to"]))
@@ -59,15 +59,19 @@ arc_marks <- function(x, directed) {
 }
 
 marks_of <- function(nodes, from, to) {
-  if (is.null(nodes)) fail("names", "The graph's nodes have no names.", "Name them as in the table.")
+  if (is.null(nodes)) fail("names", "The graph's nodes have no names.", "Use the table's names.")
   marks <- matrix(FALSE, length(nodes), length(nodes), dimnames = list(nodes, nodes))
   marks[cbind(match(from, nodes), match(to, nodes))] <- TRUE
   marks
 }
 
-matrix_marks <- function(x, directed) {
+is_adjacency <- function(x) {
   is_square <- is.matrix(x) && !is.null(rownames(x)) && identical(rownames(x), colnames(x))
-  if (!is_square || is.character(x) || anyNA(x) || identical(attr(x, "type"), "pag")) {
+  is_square && !is.character(x) && !anyNA(x)
+}
+
+matrix_marks <- function(x, directed) {
+  if (!is_adjacency(x) || identical(attr(x, "type"), "pag")) {
     fail_argument("x", "a CPDAG, skeleton or DAG, or a square matrix with the same names both ways",
                   x)
   }

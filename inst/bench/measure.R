@@ -28,7 +28,8 @@ measure <- function(file, method, threads) {
     pcalg = function(X) t(pcalg::lingam(X)$Bpruned),
     bnlearn = function(X) bnlearn::amat(bnlearn::direct.lingam(as.data.frame(X))),
     lingamr_bootstrap = function(X) {
-      lingamr::lingam_direct_bootstrap(X, replicates, verbose = FALSE, compute_total_effects = FALSE)
+      lingamr::lingam_direct_bootstrap(X, replicates, verbose = FALSE,
+                                       compute_total_effects = FALSE)
     },
     bootstrap = function(X) bootstrap_lingam(fit(X), replicates),
     var = function(X) var_lingam(X, backend = "cpu", threads = threads),
@@ -58,14 +59,17 @@ measure <- function(file, method, threads) {
   stats <- if (is_ours && length(fits) == 1) search_stats(fits[[1]])
   statistic <- function(name) c(stats[[name]], NA)[1]
   is_true <- unlist(lapply(tables, `[[`, "adjacency")) != 0
-  is_found <- if (length(is_true) > 0) unlist(if (is_ours) lapply(fits, coef) else fits) != 0
+  is_found <- NA
+  if (length(is_true) == 0) {
+    is_true <- NA
+  } else {
+    is_found <- unlist(if (is_ours) lapply(fits, coef) else fits) != 0
+  }
   data.frame(
     seconds = median(seconds) / max(length(tables), replicates, na.rm = TRUE),
     order_seconds = statistic("order_seconds"), edge_seconds = statistic("edge_seconds"),
     tests = statistic("pair_tests") / ncol(tables[[1]]$data)^2, peak_mb = peak,
-    true_edges = if (length(is_true) > 0) sum(is_true) else NA,
-    right = if (length(is_true) > 0) sum(is_true & is_found) else NA,
-    wrong = if (length(is_true) > 0) sum(!is_true & is_found) else NA
+    true_edges = sum(is_true), right = sum(is_true & is_found), wrong = sum(!is_true & is_found)
   )
 }
 

@@ -58,7 +58,7 @@ test_that("on a GPU, auto takes large problems alone, and a forked child is told
   backend_for <- function(X, ...) search_stats(paralingam(X, ...))$backend
   expect_identical(c(backend_for(X, threads = 2), backend_for(chain_data())), c("cuda", "cpu"))
   child <- parallel::mcparallel(list(
-    quiet(backend_for(X)), tryCatch(backend_for(X, backend = "cuda"), error = function(e) class(e)[1])
+    quiet(backend_for(X)), class(tryCatch(backend_for(X, backend = "cuda"), error = identity))[1]
   ))
   expect_identical(parallel::mccollect(child)[[1]], list("cpu", "paralingam_error_cuda_forked"))
 })

@@ -11,8 +11,8 @@ dense_weights <- function(boot, group = 1) {
 }
 
 expect_quantiles <- function(table, weights, level) {
-  expected <- mapply(function(from, to) quantile(weights[from, to, ], 0.5 + c(0, -0.5, 0.5) * level),
-                     table$from, table$to)
+  probs <- 0.5 + c(0, -0.5, 0.5) * level
+  expected <- mapply(function(from, to) quantile(weights[from, to, ], probs), table$from, table$to)
   expect_equal(rbind(table$estimate, table$conf.low, table$conf.high), unname(expected))
 }
 

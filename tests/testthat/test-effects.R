@@ -3,14 +3,16 @@ test_that("an effect is the regression adjusted for the cause's parents", {
   effect <- total_effects(paralingam(X), "b", "d", level = 0.9)
   expected <- lm(d ~ b + a, X)
   expect_equal(unlist(effect[c("estimate", "std.error", "conf.low", "conf.high")]),
-               c(coef(summary(expected))["b", 1:2], confint(expected, "b", 0.9)), ignore_attr = TRUE)
+               c(coef(summary(expected))["b", 1:2], confint(expected, "b", 0.9)),
+               ignore_attr = TRUE)
   expect_match(printed(effect), "take the graph as given")
 })
 
 test_that("where there is no path the effect is exactly zero", {
   effects <- total_effects(paralingam(diamond_data()))
   expect_identical(nrow(effects), 20L)
-  expect_setequal(with(effects, paste(from, to)[estimate != 0]), c("a b", "a c", "a d", "b d", "c d"))
+  expect_setequal(with(effects, paste(from, to)[estimate != 0]),
+                  c("a b", "a c", "a d", "b d", "c d"))
   expect_true(all(effects[effects$estimate == 0, c("std.error", "conf.low", "conf.high")] == 0))
 })
 
@@ -26,7 +28,8 @@ test_that("95% intervals cover about 95% of the time when the graph is right", {
   prior <- as_prior_knowledge(skeleton, directed = TRUE)
   covers <- vapply(1:400, function(seed) {
     fit <- paralingam(diamond_data(100, seed), prior = prior)
-    with(total_effects(fit, c("a", "b", "c"), "d"), conf.low < c(2.2, 2, 1) & c(2.2, 2, 1) < conf.high)
+    effects <- total_effects(fit, c("a", "b", "c"), "d")
+    effects$conf.low < c(2.2, 2, 1) & c(2.2, 2, 1) < effects$conf.high
   }, logical(3))
   expect_near(rowMeans(covers), rep(0.95, 3), 0.03)
 })
@@ -49,9 +52,11 @@ test_that("lagged effects follow the series through time", {
   fit <- var_lingam(series_data(5000))
   # x -> x is 0.5 - 1.5 * 0.3 = 0.05 a step, and y follows x by 1.5.
   for (method in c("adjusted", "path")) {
-    effect <- function(from, to, lag) total_effects(fit, from, to, method = method, lag = lag)$estimate
-    expect_near(c(effect("x", "y", 0), effect("y", "x", 1), effect("y", "y", 1), effect("x", "x", 1)),
-                c(1.5, -0.3, -0.45, 0.05), 0.06)
+    effect <- function(from, to, lag) {
+      total_effects(fit, from, to, method = method, lag = lag)$estimate
+    }
+    expect_near(effect("x", "y", 0), 1.5, 0.06)
+    expect_near(effect(c("y", "x"), c("x", "y"), 1), c(-0.3, -0.45, 0.05, 0.075), 0.06)
     expect_near(effect("y", "x", 2), -0.015, 0.05)
     expect_identical(effect("y", "x", 0), 0)
   }

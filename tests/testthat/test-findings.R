@@ -24,7 +24,7 @@ test_that("a determined variable that conflicts with the prior is an error", {
 })
 
 test_that("a one-way ban that removes a supported edge gets a warning", {
-  fit <- expect_caution(paralingam(diamond_data(), prior = prior_knowledge(blacklist = c("a", "b"))),
-                        "banned_edge")
+  prior <- prior_knowledge(blacklist = c("a", "b"))
+  fit <- expect_caution(paralingam(diamond_data(), prior = prior), "banned_edge")
   expect_false("a b" %in% arcs_of(fit))
 })

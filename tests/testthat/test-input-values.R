@@ -24,7 +24,8 @@ test_that("omitting says how many rows it dropped, and keeps the row names", {
   expect_identical(nobs(fit), 998L)
 
   rownames(X) <- paste0("P", 1:1000)
-  expect_identical(rownames(residuals(quiet(paralingam(X, na_action = "omit"))))[1:2], c("P1", "P3"))
+  fit <- quiet(paralingam(X, na_action = "omit"))
+  expect_identical(rownames(residuals(fit))[1:2], c("P1", "P3"))
 })
 
 test_that("logical and two-valued columns are used as numbers, with a warning", {

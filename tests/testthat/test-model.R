@@ -28,7 +28,8 @@ test_that("every kind of object in format 1 opens whole", {
   for (name in c("fit", "groups", "series", "ica")) {
     expect_equal(residuals(stored[[name]]), residuals(fresh[[name]]))
     expect_gt(nrow(drawn_text(plot(stored[[name]]))), 0)
-    expect_identical(glance(withr::with_seed(1, bootstrap_lingam(stored[[name]], 2)))$replicates, 2L)
+    boot <- withr::with_seed(1, bootstrap_lingam(stored[[name]], 2))
+    expect_identical(glance(boot)$replicates, 2L)
   }
   for (name in c("fit", "boot", "groups_boot", "series_boot")) {
     expect_equal(total_effects(stored[[name]]), total_effects(fresh[[name]]))

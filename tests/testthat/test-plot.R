@@ -12,11 +12,12 @@ test_that("a large graph is drawn as a heat map", {
 })
 
 test_that("groups get a panel each, series show their lags, and settings are put back", {
-  expect_identical(sum(drawn_text(plot(multigroup_lingam(trial_data(), "arm")))$label == "marker"), 2L)
+  groups <- multigroup_lingam(trial_data(), "arm")
+  expect_identical(sum(drawn_text(plot(groups))$label == "marker"), 2L)
   expect_true("y (lag 1)" %in% drawn_text(plot(var_lingam(series_data())))$label)
 
   withr::local_pdf(NULL)
   before <- par("mfrow", "mar", "oma", "cex")
-  plot(multigroup_lingam(trial_data(), "arm"), main = "Trial")
+  plot(groups, main = "Trial")
   expect_identical(par("mfrow", "mar", "oma", "cex"), before)
 })

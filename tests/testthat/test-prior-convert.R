@@ -13,7 +13,7 @@ ges_of <- function(X) {
 
 expect_collider <- function(graph) {
   prior <- as_prior_knowledge(graph, directed = TRUE)
-  expect_setequal(with(prior$whitelist, paste(from, to)), c("b d", "c d"))
+  expect_setequal(do.call(paste, prior$whitelist), c("b d", "c d"))
   expect_identical(nrow(prior$blacklist), 2L * (10L - 4L))
   expect_identical(nrow(as_prior_knowledge(graph)$whitelist), 0L)
 }

@@ -46,8 +46,8 @@ test_that("any prior is obeyed by every search, whatever the order of the column
     expect_true(all(weights[banned] == 0) && all(weights[forward[1:3, ]] != 0))
     expect_lt(max(match(belief[2:3], causal_order(fit))), match(belief[6], causal_order(fit)))
     search <- sample(c("threshold", "exhaustive"), 1)
-    expect_same_fit(quiet(paralingam(X[, sample(8)], prior = prior, edges = edges, search = search)),
-                    fit, tolerance = 1e-9)
+    shuffled <- quiet(paralingam(X[, sample(8)], prior = prior, edges = edges, search = search))
+    expect_same_fit(shuffled, fit, tolerance = 1e-9)
   }
 })
 

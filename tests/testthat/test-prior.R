@@ -8,11 +8,13 @@ test_that("arcs can be given in each of bnlearn's forms", {
 })
 
 test_that("contradictions are named", {
-  expect_refusal(prior_knowledge(whitelist = cbind(letters[1:4], letters[c(2:4, 1)])), "prior_cycle")
+  expect_refusal(prior_knowledge(whitelist = cbind(letters[1:4], letters[c(2:4, 1)])),
+                 "prior_cycle")
   expect_refusal(prior_knowledge(whitelist = c("a", "a")), "prior_cycle")
   expect_refusal(prior_knowledge(list("a", "b"), whitelist = rbind(c("b", "c"), c("c", "a"))),
                  "prior_cycle")
-  expect_refusal(prior_knowledge(blacklist = c("a", "b"), whitelist = c("a", "b")), "prior_conflict")
+  expect_refusal(prior_knowledge(blacklist = c("a", "b"), whitelist = c("a", "b")),
+                 "prior_conflict")
   expect_refusal(prior_knowledge(exogenous = "b", whitelist = c("a", "b")), "prior_conflict")
   expect_refusal(prior_knowledge(tiers = list("a", c("a", "b"))), "prior_conflict")
 })

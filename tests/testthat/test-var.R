@@ -13,7 +13,8 @@ test_that("the order is that of the autoregression's residuals", {
   X <- scale(simulated(1, 300, 6)$data, scale = FALSE)
   X[-1, ] <- X[-1, ] + 0.5 * X[-300, 6:1]
   X <- scale(X, scale = FALSE)
-  expect_identical(causal_order(var_lingam(X)), reference_order(residuals(lm(X[-1, ] ~ 0 + X[-300, ]))))
+  innovations <- residuals(lm(X[-1, ] ~ 0 + X[-300, ]))
+  expect_identical(causal_order(var_lingam(X)), reference_order(innovations))
 })
 
 test_that("a series' units do not change its graph", {
