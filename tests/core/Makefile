@@ -46,6 +46,9 @@ $(DIR)/tests: $(sort $(call objects,$(SUITE) $(SOURCES_$(VARIANT))))
 $(DIR)/benchmark: $(call objects,$(ORDER) $(DEVICE) gpu_benchmark)
 	$(LINK) -o $@ $^
 
+$(DIR)/cpu_benchmark: $(call objects,$(ORDER) without_cuda cpu_benchmark)
+	$(LINK) -o $@ $^
+
 $(DIR)/fibers.o: FLAGS += -fno-sanitize=all -O2 -fcf-protection=none
 
 $(DIR)/%.o: %.cpp | $(DIR)

@@ -12,8 +12,6 @@ using namespace paralingam::testing;
 
 namespace {
 
-const std::vector<std::string> kGraphNames = {"sparse", "dense", "random", "gaussian"};
-
 struct Timing {
   CausalOrder order;
   double seconds;
@@ -39,8 +37,7 @@ Timing time_order(const Data& data, BackendChoice backend, SearchKind search, Gp
 }
 
 bool print_row(const std::string& graph, std::size_t p, std::size_t n, Gpu& gpu) {
-  const auto kind = std::find(kGraphNames.begin(), kGraphNames.end(), graph) - kGraphNames.begin();
-  const Data data = simulate(n, p, static_cast<Graph>(kind), 1);
+  const Data data = simulate(n, p, graph_named(graph), 1);
   const Timing ours = time_order(data, BackendChoice::kCuda, SearchKind::kBestFirst, gpu);
   const Timing paper = time_order(data, BackendChoice::kCuda, SearchKind::kThreshold, gpu);
   const Timing cpu = time_order(data, BackendChoice::kCpu, SearchKind::kBestFirst, gpu);

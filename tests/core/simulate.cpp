@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
 #include <random>
 
@@ -48,6 +49,14 @@ std::vector<double> noise(Random& random, Graph graph, std::size_t n) {
 }
 
 }  // namespace
+
+Graph graph_named(const std::string& name) {
+  return std::map<std::string, Graph>{{"sparse", Graph::kSparse},
+                                      {"dense", Graph::kDense},
+                                      {"random", Graph::kRandom},
+                                      {"gaussian", Graph::kIndependentGaussian}}
+      .at(name);
+}
 
 Data simulate(std::size_t n, std::size_t p, Graph graph, std::uint64_t seed, bool rescale) {
   Random random(seed);

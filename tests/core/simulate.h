@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "common/table.h"
@@ -19,6 +20,8 @@ struct Data {
 };
 
 enum class Graph { kSparse, kDense, kRandom, kIndependentGaussian };
+
+Graph graph_named(const std::string& name);
 
 // The ParaLiNGAM paper's generator, as simulate_lingam() has it.
 Data simulate(std::size_t n, std::size_t p, Graph graph, std::uint64_t seed, bool rescale = true);

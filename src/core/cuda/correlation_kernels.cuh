@@ -49,7 +49,8 @@ static __global__ void multiply_tiles(Layout layout, Strip strip, double* partia
     __syncthreads();
   }
   for (unsigned k = 0; k < kTile / kWarps; ++k) {
-    partial[std::size_t{blockIdx.x} * kTileCells + (warp + k * kWarps) * kTile + lane()] = sums[k];
+    partial[std::size_t{blockIdx.x} * kTileCells + std::size_t{warp + k * kWarps} * kTile +
+            lane()] = sums[k];
   }
 }
 

@@ -21,7 +21,7 @@ Layout plan_layout(std::size_t rows) {
   layout.rows = rows;
   layout.stride = round_up(rows, kWarp);
   layout.segment_rows =
-      round_up(std::max(kShortestSegment, divide_up(rows, kMostSegments)), 4 * kWarp);
+      round_up(std::max(kShortestSegment, divide_up(rows, kMostSegments)), kWarpRows);
   layout.segments = static_cast<unsigned>(divide_up(rows, layout.segment_rows));
   return layout;
 }

@@ -11,6 +11,10 @@
 
 namespace paralingam::cuda {
 
+// A lane loads four rows at once.
+constexpr std::size_t kLaneRows = 4;
+constexpr std::size_t kWarpRows = kLaneRows * kWarp;
+
 struct Layout {
   std::size_t rows;
   // Between columns. Rows past the last are zero, up to a multiple of four.

@@ -114,7 +114,7 @@ static __global__ void replace_segments(Layout layout, Regressions job, ColumnSu
   const double gain = inverse_deviation(reader.line);
   LaneMoments moments(1);
   CompensatedSum fifth_powers;
-  for (std::size_t row = segment.begin + 4 * lane(); row < segment.end; row += 4 * kWarp) {
+  for (std::size_t row = segment.begin + kLaneRows * lane(); row < segment.end; row += kWarpRows) {
     auto* x = reinterpret_cast<double2*>(reader.x + row);
     const auto* y = reinterpret_cast<const double2*>(reader.y + row);
     const double2 x0 = x[0], x1 = x[1], y0 = y[0], y1 = y[1];

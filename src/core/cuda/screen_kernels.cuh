@@ -169,7 +169,7 @@ static __global__ void screen_segments(Layout layout, const Pair* pairs, unsigne
   const Segment segment = own_segment(layout);
   if (segment.item >= count) return;
   screen_rows(layout, {pairs[segment.item], segment.begin, segment.end, partial + segment.index,
-                       partial + count * layout.segments + segment.index});
+                       partial + std::size_t{count} * layout.segments + segment.index});
 }
 
 static __global__ void finish_screens(Layout layout, const Pair* pairs, unsigned count,

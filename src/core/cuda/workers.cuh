@@ -46,7 +46,7 @@ static __global__ void run_workers(Layout layout, WorkerState state, double thre
   __shared__ TwoSums<float> backward[kWarps];
   const unsigned worker = blockIdx.x;
   const unsigned warp = threadIdx.x / kWarp;
-  const std::size_t warp_rows = round_up(divide_up(layout.rows, kWarps), 4 * kWarp);
+  const std::size_t warp_rows = round_up(divide_up(layout.rows, kWarps), kWarpRows);
   for (;;) {
     if (threadIdx.x == 0) partner = claim_partner(state, worker, threshold);
     __syncthreads();

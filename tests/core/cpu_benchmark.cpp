@@ -1,0 +1,115 @@
+// Times the CPU's pair screens against the rate of multiply-adds, in each instruction set. With
+// "graph p n threads", times the order, and the share of it that is spent outside the back end.
+#include <algorithm>
+#include <cstdio>
+#include <string>
+
+#include "cpu/columns.h"
+#include "cpu/cpu_backend.h"
+#include "order/causal_order.h"
+#include "simulate.h"
+
+using namespace paralingam;
+using namespace paralingam::testing;
+
+namespace {
+
+template <typename Work>
+double least_seconds(const Work& work) {
+  double least = kUnbounded;
+  for (int run = 0; run < 200; ++run) {
+    const Stopwatch stopwatch;
+    for (int k = 0; k < 20; ++k) work();
+    least = std::min(least, stopwatch.seconds() / 20);
+  }
+  return least;
+}
+
+void time_kernels() {
+  constexpr std::size_t kRows = 8192;
+  const Data data = simulate(kRows, 2, Graph::kIndependentGaussian, 1);
+  const Columns<float> columns(kRows, 2);
+  for (Variable k = 0; k < 2; ++k) std::copy_n(data.table().column(k), kRows, columns[k]);
+  const std::vector<double> ones(1024, 1);
+  const std::vector<const double*> tile(kTileRows, ones.data());
+  std::printf("ns a row: direct screen, difference screen, column summary, one multiply-add\n");
+  for (const Kernels* kernels : supported_kernels()) {
+    const auto per_row = [](const auto& work) { return 1e9 * least_seconds(work) / kRows; };
+    double sums[kTileRows * kTileColumns] = {};
+    // Eight multiply-adds in double for each of 1024 rows take as long as two in float32 for 8192.
+    const double multiply_add =
+        per_row([&] { kernels->add_products(tile.data(), tile.data(), 0, 1024, sums); }) / 2;
+    std::printf("%-7s %.3f %.3f %.3f %.4f\n", kernels->name,
+                per_row([&] { kernels->screen_directly(columns[0], columns[1], kRows, 0.3); }),
+                per_row([&] { kernels->screen_differences(columns[0], columns[1], kRows, 0.01); }),
+                per_row([&] { kernels->summarize_column(columns[0], kRows, 1, ones.data()); }),
+                multiply_add);
+  }
+}
+
+class TimedBackend final : public Backend {
+  template <typename Call>
+  auto timed(const Call& call) {
+    struct Tally {
+      double& sum;
+      Stopwatch stopwatch;
+      ~Tally() { sum += stopwatch.seconds(); }
+    } const tally = {seconds, {}};
+    return call();
+  }
+
+  Backend& inner_;
+
+ public:
+  explicit TimedBackend(Backend& inner) : inner_(inner) {}
+
+  std::vector<Units> standardize() override {
+    return timed([&] { return inner_.standardize(); });
+  }
+  void measure_correlations(const Variables& variables, std::size_t stale) override {
+    timed([&] { inner_.measure_correlations(variables, stale); });
+  }
+  const std::vector<double>& correlations() override { return inner_.correlations(); }
+  void screen(const std::vector<Pair>& pairs, std::vector<Estimate>& statistics) override {
+    timed([&] { inner_.screen(pairs, statistics); });
+    ++batches;
+  }
+  std::vector<ExactResidual> settle(const std::vector<Pair>& regressions) override {
+    return timed([&] { return inner_.settle(regressions); });
+  }
+  std::vector<Line> regress_out(Variable root, const Variables& others) override {
+    return timed([&] { return inner_.regress_out(root, others); });
+  }
+  std::vector<Shape> shapes() override {
+    return timed([&] { return inner_.shapes(); });
+  }
+  Batching batching(std::size_t remaining) const override { return inner_.batching(remaining); }
+
+  double seconds = 0;
+  std::size_t batches = 0;
+};
+
+void time_order(const std::string& graph, std::size_t p, std::size_t n, std::size_t threads) {
+  const Data data = simulate(n, p, graph_named(graph), 1);
+  const char* level = std::getenv("PARALINGAM_SIMD");
+  Monitor silent;
+  ThreadPool pool(threads, silent);
+  const Stopwatch stopwatch;
+  const auto cpu = make_cpu_backend(data.table(), find_kernels(level ? level : ""), pool);
+  TimedBackend backend(*cpu);
+  const CausalOrder order = find_order(backend, n, SearchKind::kBestFirst, {}, silent);
+  const double seconds = stopwatch.seconds();
+  std::printf("%s, p %zu, n %zu, %zu threads: %.3f s, %.1f%% serial, %.2f p^2 tests, %zu batches\n",
+              graph.c_str(), p, n, threads, seconds, 100 * (1 - backend.seconds / seconds),
+              order.pair_tests / static_cast<double>(p * p), backend.batches);
+}
+
+}  // namespace
+
+int main(int count, char** arguments) {
+  if (count == 1) time_kernels();
+  for (int k = 1; k + 3 < count; k += 4) {
+    time_order(arguments[k], std::stoul(arguments[k + 1]), std::stoul(arguments[k + 2]),
+               std::stoul(arguments[k + 3]));
+  }
+}
