@@ -9,15 +9,41 @@
 namespace paralingam {
 namespace {
 
+using Floats = Vector<float>;
+
+// Past this, tanh is within 4 roundings of 1, and the other derivatives have vanished.
+constexpr float kLargestMiddle = 8;
+
+// A minimax rational function, within 2.2 roundings. Evaluating it adds at most 12.
+PARALINGAM_INLINE Floats rational_tanh(Floats m, Floats s) {
+  const Floats above = ((46.6625733F * s + 12124.7803F) * s + 532781.942F) * s + 4125729.82F;
+  const Floats below = (((s + 977.910954F) * s + 98043.0416F) * s + 1908016.42F) * s + 4125732.46F;
+  return m * above / below;
+}
+
+constexpr double kBellUnit = 0.009570105737;
+
+// exp(-s / 2) in units of kBellUnit, by a minimax polynomial within 43.6 roundings. Evaluating it
+// adds at most 10. This moment weighs little in the entropy, so it can be the rougher one.
+PARALINGAM_INLINE Floats bell(Floats s) {
+  constexpr auto kRate = static_cast<float>(-0.5 / kLog2);
+  const Floats rounded = s * kRate + Exponential<float>::kRounder;
+  const Floats f = s * kRate - (rounded - Exponential<float>::kRounder);
+  const Floats power = (((f + 5.84297324F) * f + 25.1039492F) * f + 72.4257216F) * f + 104.491976F;
+  return times_power_of_two<float>(power, rounded);
+}
+
 PARALINGAM_TARGET inline std::array<Moments, 2> screen_differences(const float* x, const float* y,
                                                                    std::size_t rows, double c) {
-  using Floats = Vector<float>;
-  constexpr std::size_t kStep = kAtOnce / 2 * kLanes<float>;
+  // Residuals in flight. The spills of eight cost less than the waiting of fewer.
+  constexpr std::size_t kCount = 8;
+  constexpr std::size_t kStep = kCount / 2 * kLanes<float>;
   constexpr std::size_t kBlock = 16 * kLanes<float>;
-  constexpr float kRates[2] = {static_cast<float>(-2 / kLog2), static_cast<float>(-0.5 / kLog2)};
-  const auto stretch = static_cast<float>(gain_less_one(c));
-  const auto slope = static_cast<float>(c * (1 + gain_less_one(c)));
-  const Floats largest = broadcast(Exponential<float>::kLargestU);
+  const Step step(c);
+  // GCC makes single instructions of the clamps only if it cannot see their limits.
+  const volatile float limit = kLargestMiddle;
+  const Floats largest = broadcast<float>(limit);
+  const Floats smallest = -largest;
   const std::size_t padded_rows = round_up(rows, kStep);
 
   Doubles log_cosh[2] = {};
@@ -27,29 +53,29 @@ PARALINGAM_TARGET inline std::array<Moments, 2> screen_differences(const float* 
     Floats block_log_cosh[2] = {};
     Floats block_gauss[2] = {};
     for (std::size_t row = block; row < block_end; row += kStep) {
-      Floats d[kAtOnce];
-      Bits<float> sign[kAtOnce];
-      Floats square[kAtOnce];
-      Floats powers[2 * kAtOnce];
+      Floats d[kCount];
+      Floats m[kCount];
+      Floats s[kCount];
+      Floats t[kCount];
+      Floats b[kCount];
       PARALINGAM_UNROLL
-      for (std::size_t k = 0; k < kAtOnce; ++k) {
+      for (std::size_t k = 0; k < kCount; ++k) {
         const std::size_t offset = row + k / 2 * kLanes<float>;
         const Floats target = load((k % 2 == 0 ? x : y) + offset);
-        d[k] = stretch * target - slope * load((k % 2 == 0 ? y : x) + offset);
-        const Floats middle = target + 0.5F * d[k];
-        const Floats size = magnitude<float>(middle);
-        sign[k] = to_bits<float>(middle) & 0x80000000U;
-        powers[2 * k] = size < largest ? size : largest;
-        square[k] = powers[2 * k] * powers[2 * k];
-        powers[2 * k + 1] = square[k];
+        d[k] = step.stretch * target - step.slope * load((k % 2 == 0 ? y : x) + offset);
+        m[k] = target + static_cast<float>(kStepUnit / 2) * d[k];
+        m[k] = m[k] < largest ? m[k] : largest;
+        m[k] = m[k] > smallest ? m[k] : smallest;
+        s[k] = m[k] * m[k];
       }
-      exponentiate<float>(powers, kRates);
       PARALINGAM_UNROLL
-      for (std::size_t k = 0; k < kAtOnce; ++k) {
-        const Floats unsigned_tanh = (1.0F - powers[2 * k]) / (1.0F + powers[2 * k]);
-        const Floats tanh = from_bits<float>(to_bits<float>(unsigned_tanh) ^ sign[k]);
-        add_differences(d[k], tanh, square[k], powers[2 * k + 1], block_log_cosh[k % 2],
-                        block_gauss[k % 2]);
+      for (std::size_t k = 0; k < kCount; ++k) t[k] = rational_tanh(m[k], s[k]);
+      PARALINGAM_UNROLL
+      for (std::size_t k = 0; k < kCount; ++k) b[k] = bell(s[k]);
+      PARALINGAM_UNROLL
+      for (std::size_t k = 0; k < kCount; ++k) {
+        add_log_cosh_step(d[k], t[k], block_log_cosh[k % 2]);
+        add_gauss_step(d[k], s[k], b[k], block_gauss[k % 2]);
       }
     }
     PARALINGAM_UNROLL
@@ -58,9 +84,9 @@ PARALINGAM_TARGET inline std::array<Moments, 2> screen_differences(const float* 
       gauss[k] += in_double(block_gauss[k]);
     }
   }
-  const auto n = static_cast<double>(rows);
-  return {Moments{total(log_cosh[0]) / n, total(gauss[0]) / n},
-          Moments{total(log_cosh[1]) / n, total(gauss[1]) / n}};
+  const double unit = kStepUnit / static_cast<double>(rows);
+  return {Moments{2 * unit * total(log_cosh[0]), kBellUnit * unit * total(gauss[0])},
+          Moments{2 * unit * total(log_cosh[1]), kBellUnit * unit * total(gauss[1])}};
 }
 
 }  // namespace

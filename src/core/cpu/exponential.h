@@ -36,6 +36,13 @@ struct Exponential<double> {
   static constexpr std::array<double, 13> kTerms = taylor_terms<13>();
 };
 
+// `rounded` is kRounder plus the power, which leaves that in its last bits.
+template <typename Real>
+PARALINGAM_INLINE Vector<Real> times_power_of_two(Vector<Real> value, Vector<Real> rounded) {
+  return from_bits<Real>(to_bits<Real>(value) +
+                         (to_bits<Real>(rounded) << Simd<Real>::kMantissaBits));
+}
+
 // values[k] = 2^(values[k] * rates[k % 2]). All advance in step, to hide the latency of the FMAs.
 template <typename Real, std::size_t Count>
 PARALINGAM_INLINE void exponentiate(Vector<Real> (&values)[Count], const Real (&rates)[2]) {
@@ -56,10 +63,8 @@ PARALINGAM_INLINE void exponentiate(Vector<Real> (&values)[Count], const Real (&
     }
   }
   PARALINGAM_UNROLL
-  for (std::size_t k = 0; k < Count; ++k) {
-    const Bits<Real> exponent = to_bits<Real>(rounded[k]) << Simd<Real>::kMantissaBits;
-    values[k] = from_bits<Real>(to_bits<Real>(values[k]) + exponent);
-  }
+  for (std::size_t k = 0; k < Count; ++k)
+    values[k] = times_power_of_two<Real>(values[k], rounded[k]);
 }
 
 // Residuals in flight, with two exponentials each. Only AVX-512 has the registers for four.

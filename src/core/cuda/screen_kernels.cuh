@@ -81,9 +81,7 @@ class DirectScreen {
 // The same in the difference screen.
 class DifferenceScreen {
  public:
-  __device__ explicit DifferenceScreen(double c)
-      : stretch_(static_cast<float>(gain_less_one(c))),
-        slope_(static_cast<float>(c * (1 + gain_less_one(c)))) {}
+  __device__ explicit DifferenceScreen(double c) : step_(c) {}
 
   __device__ void add(float4 x, float4 y) {
     const float targets[4] = {x.x, x.y, x.z, x.w};
@@ -91,25 +89,27 @@ class DifferenceScreen {
     float log_cosh = 0;
     float gauss = 0;
     for (int k = 0; k < 4; ++k) {
-      const float d = stretch_ * targets[k] - slope_ * regressors[k];
-      const float middle = targets[k] + 0.5F * d;
+      const float d = step_.stretch * targets[k] - step_.slope * regressors[k];
+      const float middle = targets[k] + kUnit / 2 * d;
       const float square = middle * middle;
       const float decay = exp2f(fabsf(middle) * static_cast<float>(-2 / kLog2));
       const float tanh = copysignf(__fdividef(1 - decay, 1 + decay), middle);
       const float bell = exp2f(square * static_cast<float>(-0.5 / kLog2));
-      add_differences(d, tanh, square, bell, log_cosh, gauss);
+      add_log_cosh_step(d, tanh, log_cosh);
+      add_gauss_step(d, square, bell, gauss);
     }
     log_cosh_.add(log_cosh);
     gauss_.add(gauss);
   }
 
   __device__ TwoSums<float> warp_total() const {
-    return {warp_sum(log_cosh_.sum), warp_sum(gauss_.sum)};
+    return {2 * kUnit * warp_sum(log_cosh_.sum), kUnit * warp_sum(gauss_.sum)};
   }
 
  private:
-  float stretch_;
-  float slope_;
+  static constexpr auto kUnit = static_cast<float>(kStepUnit);
+
+  Step step_;
   CompensatedSum log_cosh_;
   CompensatedSum gauss_;
 };

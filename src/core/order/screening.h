@@ -48,14 +48,32 @@ PARALINGAM_HOST_DEVICE inline Moments series_remainder(double spread, const Colu
   return {fifth * (4.2 / 1920), fifth * (15.1 / 1920)};
 }
 
-// Adds the first two terms of that series, given tanh m, m^2 and exp(-m^2 / 2).
+// Kernels count d in units of sqrt(24), which takes the constants out of the series.
+constexpr double kStepUnit = 4.898979485566356196;
+
+// d = stretch x - slope y, in those units.
+struct Step {
+  PARALINGAM_HOST_DEVICE explicit Step(double c)
+      : stretch(static_cast<float>(gain_less_one(c) / kStepUnit)),
+        slope(static_cast<float>(c * (1 + gain_less_one(c)) / kStepUnit)) {}
+
+  float stretch;
+  float slope;
+};
+
+// The first two terms of that series for log cosh, in units of 2 kStepUnit, given tanh m.
 template <typename Floats>
-PARALINGAM_HOST_DEVICE __attribute__((always_inline)) inline void add_differences(
-    const Floats& d, const Floats& tanh, const Floats& square, const Floats& bell, Floats& log_cosh,
-    Floats& gauss) {
-  const Floats d2 = d * d;
-  log_cosh += d * tanh * (1.0F + d2 * (tanh * tanh * (1.0F / 12) - 1.0F / 12));
-  gauss += d * bell * ((1.0F - square) - d2 * ((square * (1.0F / 24) - 0.25F) * square + 0.125F));
+PARALINGAM_HOST_DEVICE __attribute__((always_inline)) inline void add_log_cosh_step(
+    const Floats& d, const Floats& tanh, Floats& sum) {
+  const Floats first = d * tanh;
+  sum += first * (first * first + (0.5F - d * d));
+}
+
+// Those for u exp(-u^2 / 2), in units of kStepUnit, given m^2 and exp(-m^2 / 2).
+template <typename Floats>
+PARALINGAM_HOST_DEVICE __attribute__((always_inline)) inline void add_gauss_step(
+    const Floats& d, const Floats& square, const Floats& bell, Floats& sum) {
+  sum += d * bell * ((1.0F - square) - d * d * ((square - 3.0F) * (square - 3.0F) - 6.0F));
 }
 
 PARALINGAM_HOST_DEVICE inline Screen choose_screen(double c, const ColumnSummary& x,
@@ -97,20 +115,21 @@ PARALINGAM_HOST_DEVICE inline Estimate screened_pair(double c, const ColumnSumma
   const double column_error = kFloatRounding + kernel_error;
   // A wrong c moves both x - c y and k.
   double error = kCorrelationTolerance * (k + k * k * std::fabs(c)) * 1.01;
-  Moments remainder = {0, 0};
+  Moments step_error = {error, error};
   if (choose_screen(c, x, y) == Screen::kDirect) {
     // Rounding x costs k; rounding y, c and their product costs 3 k |c|; the subtraction costs 1.
     error += kFloatRounding * (k * (1 + 3 * std::fabs(c)) + 1) + kernel_error + column_error;
+    step_error = {error, error};
     xy = {xy.log_cosh - x.moments.log_cosh, xy.gauss - x.moments.gauss};
     yx = {yx.log_cosh - y.moments.log_cosh, yx.gauss - y.moments.gauss};
   } else {
-    // In roundings of d: 4 from forming it, 6 from forming m, 12 from the derivatives and their
-    // products, and 18 from the sums.
+    // In roundings of d: 4 from forming it, 6 from forming m, 4 from the products and 18 from the
+    // sums. A kernel's tanh may add 19, and its exponential 54.
     const double spread = k - 1 + k * std::fabs(c);
-    error += 40 * kFloatRounding * spread;
-    remainder = series_remainder(spread, x, y);
+    const Moments remainder = series_remainder(spread, x, y);
+    step_error.log_cosh += (32 + 19) * kFloatRounding * spread + remainder.log_cosh;
+    step_error.gauss += (32 + 54) * kFloatRounding * spread + remainder.gauss;
   }
-  const Moments step_error = {error + remainder.log_cosh, error + remainder.gauss};
   const Estimate of_x = negentropy_gain(x.moments, column_error, xy, step_error);
   const Estimate of_y = negentropy_gain(y.moments, column_error, yx, step_error);
   return {pair_statistic(of_x.value, of_y.value), of_x.error + of_y.error};
