@@ -70,6 +70,7 @@ class TimedBackend final : public Backend {
     timed([&] { inner_.measure_correlations(variables, stale); });
   }
   const std::vector<double>& correlations() override { return inner_.correlations(); }
+  const std::vector<ColumnSummary>& summaries() override { return inner_.summaries(); }
   void screen(const std::vector<Pair>& pairs, std::vector<Estimate>& statistics) override {
     timed([&] { inner_.screen(pairs, statistics); });
     ++batches;

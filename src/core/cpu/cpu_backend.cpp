@@ -60,6 +60,8 @@ class CpuBackend final : public Backend {
 
   const std::vector<double>& correlations() override { return correlations_; }
 
+  const std::vector<ColumnSummary>& summaries() override { return summaries_; }
+
   void screen(const std::vector<Pair>& pairs, std::vector<Estimate>& statistics) override {
     statistics.assign(pairs.size(), {0, kUnbounded});
     pool_.run(pairs.size(), grain_, [&](std::size_t k) {
@@ -125,7 +127,7 @@ class CpuBackend final : public Backend {
 
   Batching batching(std::size_t /*remaining*/) const override {
     const std::size_t threads = pool_.threads();
-    return {threads == 1 ? 8 : 8 * threads * std::min<std::size_t>(grain_, 2), 0.5};
+    return {threads == 1 ? 4 : 4 * threads * std::min<std::size_t>(grain_, 4), 0.25, true};
   }
 
  private:

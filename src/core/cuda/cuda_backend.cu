@@ -113,6 +113,12 @@ class CudaBackend final : public Backend {
     return host_correlations_;
   }
 
+  const std::vector<ColumnSummary>& summaries() override {
+    host_summaries_.resize(columns_);
+    download(host_summaries_.data(), layout_.summaries, columns_);
+    return host_summaries_;
+  }
+
   void screen(const std::vector<Pair>& pairs, std::vector<Estimate>& statistics) override {
     in_launches(pairs, statistics, [&](const Pair* batch, unsigned count) {
       const Pair* sent = pairs_.send(batch, count);
@@ -152,7 +158,7 @@ class CudaBackend final : public Backend {
   }
 
   Batching batching(std::size_t remaining) const override {
-    return {remaining / 2 + 2048 / layout_.segments, 6};
+    return {remaining / 2 + 2048 / layout_.segments, 6, false};
   }
 
   std::unique_ptr<Workers> make_workers() override {
@@ -230,6 +236,7 @@ class CudaBackend final : public Backend {
   Upload<Variable> variables_;
   PinnedArray<Line> results_;
   std::vector<double> host_correlations_;
+  std::vector<ColumnSummary> host_summaries_;
 };
 
 }  // namespace

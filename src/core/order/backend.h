@@ -6,6 +6,7 @@
 #include "common/table.h"
 #include "order/regression.h"
 #include "order/score.h"
+#include "order/screening.h"
 
 namespace paralingam {
 
@@ -30,6 +31,8 @@ struct Batching {
   std::size_t size;
   // Tests to give a variable at once, for each that it has already had.
   double growth;
+  // Whether correlations() and summaries() cost so little that every iteration may read them.
+  bool is_local;
 };
 
 // The ParaLiNGAM paper's workers, on a back end that can run them without the host.
@@ -60,6 +63,9 @@ class Backend {
 
   // Laid out by triangle_index(), and valid until the next call.
   virtual const std::vector<double>& correlations() = 0;
+
+  // Of every column, and valid until the next call.
+  virtual const std::vector<ColumnSummary>& summaries() = 0;
 
   // I(first, second) for each pair. The error bound must hold; it may be kUnbounded.
   virtual void screen(const std::vector<Pair>& pairs, std::vector<Estimate>& statistics) = 0;

@@ -20,9 +20,10 @@ class BestFirstSearch final : public Search {
   void run(Scoreboard& board) override {
     const auto remaining = static_cast<double>(board.remaining().size());
     if (remaining <= rerank_at_) {
-      ranking_.rank_untested(board.remaining(), backend_.correlations());
+      ranking_.rank_untested(board.remaining(), backend_);
       rerank_at_ = kRerankShare * remaining;
     }
+    if (board.batching().is_local) ranking_.rank_changed(board.remaining(), backend_);
     queue_.clear();
     advanced_ = board.candidates();
     for (const Variable variable : advanced_) {

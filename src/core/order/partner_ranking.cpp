@@ -6,7 +6,12 @@
 namespace paralingam {
 namespace {
 
-constexpr double kHarmPerSquaredCorrelation = 2e-4;
+// A variable has changed once its deviation has shrunk to this share.
+constexpr double kChangedShare = 0.93;
+// Keeps the work quadratic when every variable changes in every iteration.
+constexpr std::size_t kMostChanged = 16;
+// Past this correlation, a result says more than a guess even after a change.
+constexpr double kLastingCorrelation = 0.1;
 constexpr std::size_t kBlock = 64;
 constexpr std::size_t kVector = 16;
 
@@ -36,7 +41,9 @@ PartnerRanking::PartnerRanking(std::size_t variables)
     : ranks_per_row_(round_up(variables, kBlock)),
       ceilings_per_row_(round_up(ranks_per_row_ / kBlock, kVector)),
       ranks_(variables * ranks_per_row_, 0),
-      ceilings_(variables * ceilings_per_row_, 0) {}
+      ceilings_(variables * ceilings_per_row_, 0),
+      negentropies_(variables),
+      shares_(variables, 1) {}
 
 void PartnerRanking::set(Variable variable, Variable partner, Rank rank) {
   ranks_[variable * ranks_per_row_ + partner] = rank;
@@ -44,18 +51,44 @@ void PartnerRanking::set(Variable variable, Variable partner, Rank rank) {
   ceiling = std::max(ceiling, rank);
 }
 
-void PartnerRanking::rank_untested(const Variables& remaining,
-                                   const std::vector<double>& correlations) {
+// To first order, I is the correlation times the roots of the negentropies. The constants were
+// chosen on simulated graphs, and decide only which tests come first.
+void PartnerRanking::guess(Variable i, Variable j, double correlation) {
+  const auto rank = [&](Variable variable, Variable partner) {
+    const double weight = 0.3 * negentropies_[variable] + negentropies_[partner] + 0.002;
+    return std::max<Rank>(2,
+                          rank_of(static_cast<float>(0.006 * weight * correlation * correlation)));
+  };
+  set(i, j, rank(i, j));
+  set(j, i, rank(j, i));
+}
+
+void PartnerRanking::rank_untested(const Variables& remaining, Backend& backend) {
+  const std::vector<ColumnSummary>& summaries = backend.summaries();
+  for (const Variable i : remaining) negentropies_[i] = negentropy(summaries[i].moments);
+  const std::vector<double>& correlations = backend.correlations();
   for (const Variable i : remaining) {
     for (const Variable j : remaining) {
       if (j == i) break;
-      if (ranks_[i * ranks_per_row_ + j] % 2 == 1) continue;
-      const double c = correlations[triangle_index(i, j)];
-      const Rank guess =
-          std::max<Rank>(2, rank_of(static_cast<float>(kHarmPerSquaredCorrelation * c * c)));
-      set(i, j, guess);
-      set(j, i, guess);
+      if (!was_tested(i, j)) guess(i, j, correlations[triangle_index(i, j)]);
     }
+  }
+}
+
+void PartnerRanking::rank_changed(const Variables& remaining, Backend& backend) {
+  const std::vector<ColumnSummary>& summaries = backend.summaries();
+  const std::vector<double>& correlations = backend.correlations();
+  std::size_t changed = 0;
+  for (const Variable i : remaining) {
+    if (summaries[i].share > kChangedShare * shares_[i]) continue;
+    shares_[i] = summaries[i].share;
+    negentropies_[i] = negentropy(summaries[i].moments);
+    for (const Variable j : remaining) {
+      if (j == i) continue;
+      const double c = correlations[triangle_index(i, j)];
+      if (!was_tested(i, j) || std::fabs(c) < kLastingCorrelation) guess(i, j, c);
+    }
+    if (++changed == kMostChanged) return;
   }
 }
 

@@ -8,7 +8,7 @@
 namespace paralingam {
 
 // Guesses which partners will hurt a variable most: by what they did when last tested, in any
-// iteration, or else by their correlation.
+// iteration, or else by their correlation and how far the two are from Gaussian.
 //
 // Sorting all partners in every iteration would be cubic. A guess is instead one byte on a log
 // scale, and each block of 64 has a ceiling, so the best partner is found in two short scans.
@@ -16,8 +16,10 @@ class PartnerRanking {
  public:
   explicit PartnerRanking(std::size_t variables);
 
-  // Ranks the pairs that were never tested by these correlations.
-  void rank_untested(const Variables& remaining, const std::vector<double>& correlations);
+  void rank_untested(const Variables& remaining, Backend& backend);
+
+  // Guesses afresh for variables that have lost a parent, whose old results now mislead.
+  void rank_changed(const Variables& remaining, Backend& backend);
 
   // Requests the `count` most promising tests that `variable` has left.
   void request_best(Scoreboard& board, Variable variable, std::size_t count);
@@ -30,6 +32,8 @@ class PartnerRanking {
   using Rank = std::uint8_t;
 
   void set(Variable variable, Variable partner, Rank rank);
+  void guess(Variable i, Variable j, double correlation);
+  bool was_tested(Variable i, Variable j) const { return ranks_[i * ranks_per_row_ + j] % 2 == 1; }
   Variable take_best(Variable variable);
 
   std::size_t ranks_per_row_;
@@ -37,6 +41,9 @@ class PartnerRanking {
   std::vector<Rank> ranks_;
   // No rank in a block is above its ceiling, which is lowered only when it is found too high.
   std::vector<Rank> ceilings_;
+  // As they were when each variable was last guessed for.
+  std::vector<double> negentropies_;
+  std::vector<double> shares_;
 };
 
 }  // namespace paralingam
