@@ -3,6 +3,10 @@
 #include <algorithm>
 #include <memory>
 
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
 #include "cpu/kernels.h"
 
 namespace paralingam {
@@ -19,6 +23,7 @@ class Columns {
     void* start = storage_.get();
     std::size_t slack = kColumnAlignment;
     first_ = static_cast<Real*>(std::align(kColumnAlignment, 0, start, slack));
+    ask_for_large_pages(stride_ * count * sizeof(Real));
   }
 
   Real* operator[](std::size_t column) const { return first_ + column * stride_; }
@@ -28,6 +33,16 @@ class Columns {
   }
 
  private:
+  // The processor's prefetching stops at the end of each page.
+  void ask_for_large_pages([[maybe_unused]] std::size_t bytes) {
+#ifdef __linux__
+    constexpr std::size_t kPage = std::size_t{1} << 21;
+    void* start = first_;
+    if (std::align(kPage, kPage, start, bytes))
+      madvise(start, bytes / kPage * kPage, MADV_HUGEPAGE);
+#endif
+  }
+
   // Keeps columns whose length is a power of two out of each other's cache sets.
   static constexpr std::size_t kStagger = kColumnAlignment / sizeof(Real);
 

@@ -127,7 +127,8 @@ class CpuBackend final : public Backend {
 
   Batching batching(std::size_t /*remaining*/) const override {
     const std::size_t threads = pool_.threads();
-    return {threads == 1 ? 4 : 4 * threads * std::min<std::size_t>(grain_, 4), 0.25, true};
+    return {threads == 1 ? 4 : 4 * threads * std::min<std::size_t>(divide_up(grain_, 2), 4), 0.25,
+            true};
   }
 
  private:

@@ -57,7 +57,7 @@ class BestFirstSearch final : public Search {
     // With a score to beat, tests past it are plain waste, so the steps get shorter.
     const double growth = board.cutoff() < kUnbounded ? batching.growth / 3 : batching.growth;
     while (!queue_.empty() && board.pending() < batching.size) {
-      if (queue_.front().first > furthest_worth_advancing(board)) return;
+      if (queue_.front().first > furthest_worth_advancing(board)) break;
       std::pop_heap(queue_.begin(), queue_.end(), std::greater<>());
       const auto [queued_score, variable] = queue_.back();
       queue_.pop_back();
@@ -67,12 +67,19 @@ class BestFirstSearch final : public Search {
         enqueue(board, variable);
         continue;
       }
-      const auto quota =
-          static_cast<std::size_t>(std::ceil(growth * static_cast<double>(granted_[variable])));
-      ranking_.request_best(board, variable, quota);
-      granted_[variable] += quota;
+      grant(board, variable,
+            static_cast<std::size_t>(std::ceil(growth * static_cast<double>(granted_[variable]))));
       advanced_.push_back(variable);
     }
+    // Threads that would stand idle may as well work for the variable in front.
+    if (batching.is_local && !advanced_.empty() && board.pending() < batching.size) {
+      grant(board, advanced_.front(), batching.size - board.pending());
+    }
+  }
+
+  void grant(Scoreboard& board, Variable variable, std::size_t quota) {
+    ranking_.request_best(board, variable, quota);
+    granted_[variable] += quota;
   }
 
   Backend& backend_;
