@@ -26,10 +26,8 @@ class BestFirstSearch final : public Search {
     if (board.batching().is_local) ranking_.rank_changed(board.remaining(), backend_);
     queue_.clear();
     advanced_ = board.candidates();
-    for (const Variable variable : advanced_) {
-      ranking_.request_best(board, variable, 1);
-      granted_[variable] = 1;
-    }
+    ranking_.request_one_each(board);
+    for (const Variable variable : advanced_) granted_[variable] = 1;
     while (board.pending() > 0) {
       board.run_pending();
       for (const Variable variable : advanced_) enqueue(board, variable);

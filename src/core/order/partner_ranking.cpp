@@ -92,18 +92,32 @@ void PartnerRanking::rank_changed(const Variables& remaining, Backend& backend) 
   }
 }
 
+std::size_t PartnerRanking::highest_block(Variable variable) {
+  Rank* ceilings = &ceilings_[variable * ceilings_per_row_];
+  return find(ceilings, ceilings_per_row_, greatest(ceilings, ceilings_per_row_)) - ceilings;
+}
+
 Variable PartnerRanking::take_best(Variable variable) {
   Rank* row = &ranks_[variable * ranks_per_row_];
-  Rank* ceilings = &ceilings_[variable * ceilings_per_row_];
   for (;;) {
-    Rank* ceiling = find(ceilings, ceilings_per_row_, greatest(ceilings, ceilings_per_row_));
-    Rank* block = row + static_cast<std::size_t>(ceiling - ceilings) * kBlock;
-    if (Rank* best = find(block, kBlock, *ceiling)) {
+    const std::size_t block = highest_block(variable);
+    Rank& ceiling = ceilings_[variable * ceilings_per_row_ + block];
+    if (Rank* best = find(row + block * kBlock, kBlock, ceiling)) {
       *best = 0;
       return static_cast<Variable>(best - row);
     }
-    *ceiling = greatest(block, kBlock);
+    ceiling = greatest(row + block * kBlock, kBlock);
   }
+}
+
+void PartnerRanking::request_one_each(Scoreboard& board) {
+  // The kernels have pushed the ranks out of every cache since they were last read.
+  for (const Variable variable : board.candidates()) {
+    const Rank* block = &ranks_[variable * ranks_per_row_ + highest_block(variable) * kBlock];
+    __builtin_prefetch(block);
+    __builtin_prefetch(block + kBlock - 1);
+  }
+  for (const Variable variable : board.candidates()) request_best(board, variable, 1);
 }
 
 void PartnerRanking::request_best(Scoreboard& board, Variable variable, std::size_t count) {

@@ -21,6 +21,9 @@ class PartnerRanking {
   // Guesses afresh for variables that have lost a parent, whose old results now mislead.
   void rank_changed(const Variables& remaining, Backend& backend);
 
+  // Requests the most promising test of each candidate.
+  void request_one_each(Scoreboard& board);
+
   // Requests the `count` most promising tests that `variable` has left.
   void request_best(Scoreboard& board, Variable variable, std::size_t count);
 
@@ -34,6 +37,7 @@ class PartnerRanking {
   void set(Variable variable, Variable partner, Rank rank);
   void guess(Variable i, Variable j, double correlation);
   bool was_tested(Variable i, Variable j) const { return ranks_[i * ranks_per_row_ + j] % 2 == 1; }
+  std::size_t highest_block(Variable variable);
   Variable take_best(Variable variable);
 
   std::size_t ranks_per_row_;
