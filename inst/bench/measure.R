@@ -1,15 +1,17 @@
 # Each case runs in a fresh R process, so that its peak memory is its own.
 
-measure_cases <- function(cases) {
+measure_cases <- function(cases, is_quick) {
   settings <- c("data", "p", "n", "method", "threads")
-  distinct <- unique(cases[settings])
+  distinct <- cases[!duplicated(cases[settings]), c(settings, "part")]
   file <- tempfile()
   on.exit(unlink(file))
   measured <- lapply(split(distinct, distinct[1:3], drop = TRUE), function(same_table) {
     saveRDS(do.call(make_tables, same_table[1, 1:3]), file, compress = FALSE)
     do.call(rbind, lapply(split(same_table, seq_len(nrow(same_table))), function(case) {
       message(paste(names(case), case, collapse = ", "))
-      cbind(case, signif(callr::r(measure, list(file, case$method, case$threads)), 4))
+      budget <- if (is_quick) 1 else if (case$part == "targets") 20 else 3
+      figures <- callr::r(measure, list(file, case$method, case$threads, budget))
+      cbind(case[settings], signif(figures, 6))
     }))
   })
   measured <- do.call(rbind, unname(measured))
@@ -17,9 +19,9 @@ measure_cases <- function(cases) {
   cbind(part = cases$part, measured[rows, ])
 }
 
-# Seconds are for one call, or for one replicate of a bootstrap: the median of as many runs as
-# start within three seconds. Accuracy is over the directed edges of all the tables.
-measure <- function(file, method, threads) {
+# Seconds are for one call, or for one replicate of a bootstrap, in the median of as many runs as
+# start within `budget` seconds. Accuracy is over the directed edges of all the tables.
+measure <- function(file, method, threads, budget) {
   library(paralingam)
   replicates <- c(bootstrap = 5000, lingamr_bootstrap = 20)[method]
   fit <- function(X, ...) paralingam(X, backend = "cpu", threads = threads, progress = FALSE, ...)
@@ -48,16 +50,18 @@ measure <- function(file, method, threads) {
   if (is_linux) writeLines("5", "/proc/self/clear_refs")
   before <- if (is_linux) megabytes("^VmRSS")
   seconds <- numeric()
-  while (sum(seconds) < 3) {
+  stats <- list()
+  while (sum(seconds) < budget) {
     started <- Sys.time()
     fits <- suppressWarnings(lapply(tables, function(table) run(table$data)))
     seconds <- c(seconds, as.numeric(Sys.time() - started, units = "secs"))
+    is_ours <- inherits(fits[[1]], "paralingam")
+    stats[length(seconds)] <- list(if (is_ours && length(fits) == 1) search_stats(fits[[1]]))
     if (length(seconds) == 1) peak <- if (is_linux) megabytes("^VmHWM") - before else NA
   }
 
-  is_ours <- inherits(fits[[1]], "paralingam")
-  stats <- if (is_ours && length(fits) == 1) search_stats(fits[[1]])
-  statistic <- function(name) c(stats[[name]], NA)[1]
+  middle <- order(seconds)[ceiling(length(seconds) / 2)]
+  statistic <- function(name) c(stats[[middle]][[name]], NA)[1]
   is_true <- unlist(lapply(tables, `[[`, "adjacency")) != 0
   is_found <- NA
   if (length(is_true) == 0) {
@@ -66,7 +70,7 @@ measure <- function(file, method, threads) {
     is_found <- unlist(if (is_ours) lapply(fits, coef) else fits) != 0
   }
   data.frame(
-    seconds = median(seconds) / max(length(tables), replicates, na.rm = TRUE),
+    seconds = seconds[middle] / max(length(tables), replicates, na.rm = TRUE),
     order_seconds = statistic("order_seconds"), edge_seconds = statistic("edge_seconds"),
     tests = statistic("pair_tests") / ncol(tables[[1]]$data)^2, peak_mb = peak,
     true_edges = sum(is_true), right = sum(is_true & is_found), wrong = sum(!is_true & is_found)

@@ -19,9 +19,8 @@ if (!all(parts %in% cases$part)) {
   stop("The parts are: ", paste(unique(cases$part), collapse = " "), call. = FALSE)
 }
 if (length(parts) > 0) cases <- cases[cases$part %in% parts, ]
-if ("--quick" %in% arguments) cases <- cases[cases$is_quick, ]
-
-results <- measure_cases(cases)
+is_quick <- "--quick" %in% arguments
+results <- measure_cases(cases[cases$is_quick | !is_quick, ], is_quick)
 out <- option("out", "bench-results")
 dir.create(out, showWarnings = FALSE, recursive = TRUE)
 write.csv(results, file.path(out, "results.csv"), row.names = FALSE)
