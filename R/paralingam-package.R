@@ -12,6 +12,7 @@
 #' Fits, priors, bootstraps and checks are plain R data. What `saveRDS()` wrote opens in every
 #' later version of the package.
 #'
+#' @aliases paralingam-package NULL
 #' @keywords internal
 #' @useDynLib paralingam, .registration = TRUE
 #' @importFrom Rcpp evalCpp

@@ -50,9 +50,11 @@ first four cosines of their ranks. That is HSIC with a kernel of four features, 
 grows only linearly with the rows. The earlier residual's linear part is removed from its
 features, which allows for the regression that was fitted. The p-values are Holm-adjusted.
 
-Passing is not proof. A hidden cause that is itself Gaussian can go unseen. With very many rows,
-departures too small to matter are flagged, so read \code{strength} too. Determined variables have no
-noise and are left out.
+Passing is not proof. In simulations, a hidden cause that explains half of two variables'
+variance was found half the time with 1,000 rows, and always with 3,000. One that is itself
+Gaussian can go unseen. False alarms were near \code{alpha} for flat noise, and up to twice that for
+very skewed noise. With very many rows, departures too small to matter are flagged, so read
+\code{strength} too. Determined variables have no noise and are left out.
 }
 
 \examples{

@@ -2,7 +2,6 @@
 % Please edit documentation in R/paralingam-package.R
 \docType{package}
 \name{paralingam-package}
-\alias{paralingam}
 \alias{paralingam-package}
 \title{paralingam: Fast, Exact Causal Discovery with 'DirectLiNGAM'}
 \description{

@@ -21,7 +21,7 @@ data's units, and \code{standardized}. A time series adds \code{lag}.
 \code{glance()} gives one row for the fit: \code{method}, \code{nobs}, \code{omitted} (rows), \code{variables}, \code{edges},
 and the numbers of variables that are \code{determined} or whose residuals look \code{gaussian}.
 
-With groups, both have a \code{group} column.
+With groups, both have a \code{group} column, and \code{omitted} counts the rows of all groups.
 }
 \description{
 A fit as a table

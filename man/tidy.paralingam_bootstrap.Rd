@@ -42,7 +42,7 @@ with \emph{any directed path} from \code{from} to \code{to}.
 \item \code{order_positions()}: for each variable, its \code{position} in the fit's order, and the \code{median},
 \code{earliest} and \code{latest} of its positions in the central \code{level} of the replicates.
 \item \code{edge_differences()}: for each edge, the median difference \code{estimate} between two groups'
-weights, its interval, and the fit's own difference \code{original}.
+weights, with its interval. \code{original} is the difference in the fit itself.
 \item \code{glance()}: the numbers of \code{replicates} used and of \code{degenerate} ones.
 }
 }

@@ -1,7 +1,5 @@
 #include "edges/active_set.h"
 
-#include <Eigen/Householder>
-#include <Eigen/Jacobi>
 #include <algorithm>
 
 namespace paralingam {

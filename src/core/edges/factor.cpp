@@ -1,6 +1,5 @@
 #include "edges/factor.h"
 
-#include <Eigen/Householder>
 #include <algorithm>
 #include <numeric>
 #include <utility>

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <Eigen/Core>
 #include <vector>
 
 #include "cpu/thread_pool.h"
+#include "edges/eigen.h"
 #include "order/causal_order.h"
 
 namespace paralingam {
