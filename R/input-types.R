@@ -13,6 +13,7 @@ type_advice <- c(
   decimal_comma = "has decimal commas. Read the file with `read.csv2()`, or `dec = \",\"`.",
   limit = "has detection limits. Replace them by numbers or by NA.",
   stray_text = "has text among its numbers. Correct it, or list it in `na.strings` if missing.",
+  decorated = "has symbols or units in its numbers. Write each as a plain number, such as -1.5.",
   numeric_text = "holds numbers as text. Convert it with `as.numeric(as.character(x))`.",
   identifier = "looks like an ID. Drop it, or make it the row names.",
   category = "holds categories. Drop it, or make it the `group` of `multigroup_lingam()`.",
@@ -86,6 +87,8 @@ diagnose_words <- function(words, distinct, rows) {
   }
   kind <- if (2 * length(words) <= distinct) {
     "stray_text"
+  } else if (all(grepl("^[^A-Za-z0-9]*[0-9.]+[^0-9]*$|^.u2212", words))) {
+    "decorated"
   } else if (distinct > rows / 2) {
     "identifier"
   } else {

@@ -24,6 +24,13 @@ test_that("the usual accidents of reading a file are recognised", {
   expect_refusal(paralingam(read.csv(text = c("a;b", paste0(1:9, ";", 9:1 / 4)))), "not_numeric")
 })
 
+test_that("numbers with symbols or units are not taken for an ID", {
+  for (form in c("\u2212%g", "(%g)", "%g-", "%g%%", "$%g", "%g mg/dL")) {
+    expect_error(paralingam(with_column(sprintf(form, 1:40 / 8))), "symbols or units",
+                 class = "paralingam_error_not_numeric")
+  }
+})
+
 test_that("in a matrix of text, the column that made it text is blamed", {
   expect_refusal(paralingam(as.matrix(with_column(c("f", "m")))), "not_numeric")
 })

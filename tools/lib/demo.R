@@ -1,13 +1,21 @@
 library(paralingam)
 options(warn = 1)
 
-# The reader only warns when it leaves lines out, and a graph of half a file would mislead.
 read_table <- function(path) {
-  withCallingHandlers(
-    data.table::fread(text = readr::read_file(path), data.table = FALSE, blank.lines.skip = TRUE,
-                      integer64 = "double", na.strings = c("", "NA"), encoding = "UTF-8"),
+  text <- readr::read_file(path)
+  is_csv2 <- grepl(";", text, fixed = TRUE, useBytes = TRUE) &&
+    !grepl("[0-9][.][0-9]", text, useBytes = TRUE)
+  # The reader only warns when it leaves lines out, and a graph of half a file would mislead.
+  X <- withCallingHandlers(
+    data.table::fread(text = text, dec = if (is_csv2) "," else ".", data.table = FALSE,
+                      blank.lines.skip = TRUE, integer64 = "double", na.strings = c("", "NA"),
+                      encoding = "UTF-8"),
     warning = function(problem) stop("The file is not one table. ", conditionMessage(problem))
   )
+  # Spreadsheets save empty rows, and empty columns that the reader names V1, V2 and so on.
+  is_filled <- !is.na(as.matrix(X))
+  is_padding <- colSums(is_filled) == 0 & names(X) == paste0("V", seq_along(X))
+  X[rowSums(is_filled) > 0, !is_padding, drop = FALSE]
 }
 
 run_demo <- function(path) {
