@@ -30,9 +30,11 @@ bench_cases <- function(threads) {
   cost <- cases$n * cases$p^2 * ifelse(cases$method %in% searches[-1], cases$p / 6, 1)
   cases$is_quick <- ifelse(is_peer, cases$p <= 10 | cases$part == "targets",
                            cost < 5e8 | cases$part == "targets" & cases$p < 1000)
-  is_absent <- is_peer & !nzchar(vapply(peer_packages[cases$method], function(package) {
-    if (is.na(package)) "" else system.file(package = package)
-  }, character(1)))
+  has_peer <- vapply(names(peer_packages), function(method) {
+    requireNamespace(peer_packages[[method]], quietly = TRUE) &&
+      (method != "bnlearn" || "direct.lingam" %in% getNamespaceExports("bnlearn"))
+  }, logical(1))
+  is_absent <- is_peer & !has_peer[cases$method]
   is_public <- cases$data %in% names(public_files)
   cases[!is_absent & (!is_public | nzchar(Sys.getenv("PARALINGAM_TEST_DATA"))), ]
 }
