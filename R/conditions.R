@@ -2,17 +2,16 @@
 
 fail <- function(cause, problem, ..., parent = NULL) {
   classes <- c(paste0("paralingam_error_", cause), "paralingam_error")
-  rlang::abort(bullets(problem, ...), class = classes, call = NULL, parent = parent)
+  details <- as.character(c(...))
+  rlang::abort(c(problem, rlang::set_names(details, rep("i", length(details)))), class = classes,
+               call = NULL, parent = parent)
 }
 
+# A plain condition, since rlang takes longer to format one than a small fit takes.
 caution <- function(cause, problem, ...) {
   classes <- c(paste0("paralingam_warning_", cause), "paralingam_warning")
-  rlang::warn(bullets(problem, ...), class = classes)
-}
-
-bullets <- function(problem, ...) {
-  details <- as.character(c(...))
-  c(problem, rlang::set_names(details, rep("i", length(details))))
+  lines <- c(problem, paste(cli::symbol$info, c(...), recycle0 = TRUE))
+  warning(warningCondition(paste(lines, collapse = "\n"), class = classes))
 }
 
 quoted <- function(text) encodeString(text, quote = "\"")

@@ -66,12 +66,13 @@ graph_of <- function(model) {
   if (model$lags > 0) edges <- edges[edges$from <= length(model$variables), ]
   graph <- igraph::make_empty_graph(length(model$variables))
   graph <- igraph::add_edges(graph, as.numeric(rbind(edges$from, edges$to)))
+  # Edges first: once vertices have names, igraph pastes together a name for every edge.
+  igraph::edge_attr(graph) <- list(
+    weight = as.double(edges$estimate), standardized = as.double(edges$standardized)
+  )
   igraph::vertex_attr(graph) <- list(
     name = model$variables, order = order(model$order), intercept = model$intercept,
     sigma = model$sigma, determined = model$determined
-  )
-  igraph::edge_attr(graph) <- list(
-    weight = as.double(edges$estimate), standardized = as.double(edges$standardized)
   )
   graph
 }

@@ -5,6 +5,7 @@ figure <- function(x, digits = 3) {
 }
 
 results_table <- function(results) {
+  results <- results[order(results$part != "targets"), ]
   results <- results[!duplicated(results[c("data", "p", "n", "method", "threads")]), ]
   results <- results[order(results$data, results$p, results$n), ]
   percent <- function(share) ifelse(is.na(share), "", sprintf("%.1f", 100 * share))

@@ -1,6 +1,7 @@
 # Rscript run.R [--quick] [--threads=2] [--out=bench-results] [PART]...
 #
-# Parts: targets peers searches grid data rows variants huge. By default, all.
+# Parts: targets peers searches grid data rows variants huge. By default, all. Naming parts
+# keeps the other parts' rows in the output folder.
 # --quick leaves out what takes over a few seconds, but for lingamr's one run that sets the unit L.
 # Peers that are not installed are left out, as are the public tables if PARALINGAM_TEST_DATA does
 # not name their folder. Needs callr, and lingamr needs glmnet. Peak memory is measured on Linux.
@@ -23,7 +24,9 @@ is_quick <- "--quick" %in% arguments
 results <- measure_cases(cases[cases$is_quick | !is_quick, ], is_quick)
 out <- option("out", "bench-results")
 dir.create(out, showWarnings = FALSE, recursive = TRUE)
-write.csv(results, file.path(out, "results.csv"), row.names = FALSE)
+file <- file.path(out, "results.csv")
+others <- if (length(parts) > 0 && file.exists(file)) read.csv(file)
+write.csv(rbind(results, others[!others$part %in% parts, ]), file, row.names = FALSE)
 writeLines(describe_machine(), file.path(out, "machine.txt"))
 
 options(width = 200)
