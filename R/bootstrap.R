@@ -77,7 +77,7 @@ distribute <- function(seeds, models, threads) {
   settings$threads <- threads %||% if (workers > 1) 1L else settings$threads %||% default_threads()
   if (models[[1]]$stats$backend == "cpu") settings$backend <- "cpu"
   # Enough chunks for a progress bar, each long enough to keep the threads busy.
-  size <- min(ceiling(length(seeds) / workers), max(8 * settings$threads, length(seeds) %/% 50))
+  size <- min(ceiling(length(seeds) / workers), max(8 * settings$threads, length(seeds) %/% 20))
   chunks <- unname(split(seeds, (seq_along(seeds) - 1) %/% size))
   advance <- progressr::progressor(length(seeds))
   done <- tryCatch(
