@@ -1,10 +1,10 @@
 # Rscript run.R [--quick] [--threads=2] [--out=bench-results] [PART]...
 #
-# Parts: targets peers searches grid data rows variants huge. By default, all. Naming parts
-# keeps the other parts' rows in the output folder.
-# --quick leaves out what takes over a few seconds, but for lingamr's one run that sets the unit L.
-# Peers that are not installed are left out, as are the public tables if PARALINGAM_TEST_DATA does
-# not name their folder. Needs callr, and lingamr needs glmnet. Peak memory is measured on Linux.
+# Parts: targets peers searches grid data rows variants huge. By default, all. Naming parts keeps
+# the other parts' rows in the output folder. --quick leaves out what takes over a few seconds,
+# but for lingamr's one run that sets the unit L. Peers that are not installed are left out, as
+# are the public tables if PARALINGAM_TEST_DATA does not name their folder. Needs callr, and
+# lingamr and bnlearn need glmnet. Peak memory is measured on Linux.
 
 folder <- dirname(sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE)))
 for (file in c("cases.R", "measure.R", "report.R")) source(file.path(folder, file))

@@ -25,25 +25,56 @@ double least_seconds(const Work& work) {
   return least;
 }
 
+constexpr std::size_t kRows = 8192;
+constexpr std::size_t kChains = 12;
+
+// kChains multiply-adds for each row, in registers alone.
+template <typename Floats>
+__attribute__((always_inline)) inline void multiply_add() {
+  static volatile float opaque = 0.5F;
+  const Floats half = opaque - Floats{};
+  Floats chains[kChains];
+#pragma GCC unroll 16
+  for (Floats& chain : chains) chain = opaque - Floats{};
+  for (std::size_t row = 0; row < kRows; row += sizeof(Floats) / sizeof(float)) {
+#pragma GCC unroll 16
+    for (Floats& chain : chains) chain = chain * half + half;
+  }
+#pragma GCC unroll 16
+  for (const Floats& chain : chains) opaque = chain[0] - chain[1] + 0.5F;
+}
+
+using Floats128 = float __attribute__((vector_size(16)));
+void multiply_add_128() { multiply_add<Floats128>(); }
+
+#ifdef PARALINGAM_WIDE_X86
+using Floats256 = float __attribute__((vector_size(32)));
+using Floats512 = float __attribute__((vector_size(64)));
+__attribute__((target("avx2,fma"))) void multiply_add_256() { multiply_add<Floats256>(); }
+__attribute__((target("avx512f"))) void multiply_add_512() { multiply_add<Floats512>(); }
+#endif
+
+auto multiply_add_for([[maybe_unused]] const std::string& level) {
+#ifdef PARALINGAM_WIDE_X86
+  if (level == "avx512") return &multiply_add_512;
+  if (level == "avx2") return &multiply_add_256;
+#endif
+  return &multiply_add_128;
+}
+
 void time_kernels() {
-  constexpr std::size_t kRows = 8192;
   const Data data = simulate(kRows, 2, Graph::kIndependentGaussian, 1);
   const Columns<float> columns(kRows, 2);
   for (Variable k = 0; k < 2; ++k) std::copy_n(data.table().column(k), kRows, columns[k]);
-  const std::vector<double> ones(1024, 1);
-  const std::vector<const double*> tile(kTileRows, ones.data());
   std::printf("ns a row: direct screen, difference screen, column summary, one multiply-add\n");
   for (const Kernels* kernels : supported_kernels()) {
     const auto per_row = [](const auto& work) { return 1e9 * least_seconds(work) / kRows; };
-    double sums[kTileRows * kTileColumns] = {};
-    // Eight multiply-adds in double for each of 1024 rows take as long as two in float32 for 8192.
-    const double multiply_add =
-        per_row([&] { kernels->add_products(tile.data(), tile.data(), 0, 1024, sums); }) / 2;
-    std::printf("%-7s %.3f %.3f %.3f %.4f\n", kernels->name,
-                per_row([&] { kernels->screen_directly(columns[0], columns[1], kRows, 0.3); }),
-                per_row([&] { kernels->screen_differences(columns[0], columns[1], kRows, 0.01); }),
-                per_row([&] { kernels->summarize_column(columns[0], kRows, 1, ones.data()); }),
-                multiply_add);
+    std::printf(
+        "%-7s %.3f %.3f %.3f %.4f\n", kernels->name,
+        per_row([&] { kernels->screen_directly(columns[0], columns[1], kRows, 0.3); }),
+        per_row([&] { kernels->screen_differences(columns[0], columns[1], kRows, 0.01); }),
+        per_row([&] { kernels->summarize_column(columns[0], kRows, 1, data.values.data()); }),
+        per_row(multiply_add_for(kernels->name)) / kChains);
   }
 }
 
