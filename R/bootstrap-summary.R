@@ -17,8 +17,8 @@
 #'   with *any directed path* from `from` to `to`.
 #' * `order_positions()`: for each variable, its `position` in the fit's order, and the `median`,
 #'   `earliest` and `latest` of its positions in the central `level` of the replicates.
-#' * `edge_differences()`: for each edge, the median difference `estimate` between two groups'
-#'   weights, with its interval. `original` is the difference in the fit itself.
+#' * `edge_differences()`: for each edge, the median difference `estimate` between the weights
+#'   in two groups, with its interval. `original` is the difference in the fit itself.
 #' * `glance()`: the numbers of `replicates` used and of `degenerate` ones.
 #' @examples
 #' set.seed(1)

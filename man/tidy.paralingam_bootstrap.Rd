@@ -41,8 +41,8 @@ replicates with that \emph{direct} edge), its median weight \code{estimate}, the
 with \emph{any directed path} from \code{from} to \code{to}.
 \item \code{order_positions()}: for each variable, its \code{position} in the fit's order, and the \code{median},
 \code{earliest} and \code{latest} of its positions in the central \code{level} of the replicates.
-\item \code{edge_differences()}: for each edge, the median difference \code{estimate} between two groups'
-weights, with its interval. \code{original} is the difference in the fit itself.
+\item \code{edge_differences()}: for each edge, the median difference \code{estimate} between the weights
+in two groups, with its interval. \code{original} is the difference in the fit itself.
 \item \code{glance()}: the numbers of \code{replicates} used and of \code{degenerate} ones.
 }
 }
