@@ -56,7 +56,7 @@ plot_speed <- function(results) {
   lines <- split(results[order(results$p), ], results$method[order(results$p)])
   old <- par(mar = c(4, 4.5, 1, 1), las = 1)
   on.exit(par(old))
-  plot(range(results$p) * c(1, 2.5), range(results$seconds), type = "n", log = "xy", yaxt = "n",
+  plot(range(results$p), range(results$seconds), type = "n", log = "xy", yaxt = "n",
        bty = "l", xlab = "Variables (sparse graph, 1,024 rows)", ylab = "Seconds for the whole fit")
   axis(2, 10^(-4:3), figure(10^(-4:3)), cex.axis = 0.8)
   colours <- c(best_first = "#0072B2", threshold = "#56B4E9", exhaustive = "#009E73",
@@ -64,6 +64,7 @@ plot_speed <- function(results) {
   for (method in names(lines)) {
     line <- lines[[method]]
     points(line$p, line$seconds, type = "o", pch = 16, lwd = 2, col = colours[[method]])
-    text(max(line$p), line$seconds[nrow(line)], method, pos = 4, col = colours[[method]])
   }
+  shown <- rev(colours[names(colours) %in% names(lines)])
+  legend("bottomright", names(shown), col = shown, lwd = 2, pch = 16, bty = "n")
 }
