@@ -13,20 +13,32 @@ core_open_device <- function() {
     .Call(`_paralingam_core_open_device`)
 }
 
-core_fit <- function(tables, options, progress) {
-    .Call(`_paralingam_core_fit`, tables, options, progress)
-}
-
-core_replicates <- function(tables, seeds, options) {
-    .Call(`_paralingam_core_replicates`, tables, seeds, options)
-}
-
-core_resample_rows <- function(seed, group, rows) {
-    .Call(`_paralingam_core_resample_rows`, seed, group, rows)
+core_test_dependence <- function(residuals, simd, threads) {
+    .Call(`_paralingam_core_test_dependence`, residuals, simd, threads)
 }
 
 core_column_facts <- function(values) {
     .Call(`_paralingam_core_column_facts`, values)
+}
+
+core_extremes <- function(values, ends) {
+    .Call(`_paralingam_core_extremes`, values, ends)
+}
+
+core_fit <- function(tables, options, progress) {
+    .Call(`_paralingam_core_fit`, tables, options, progress)
+}
+
+core_fit_in_order <- function(values, order, given, options, progress) {
+    .Call(`_paralingam_core_fit_in_order`, values, order, given, options, progress)
+}
+
+core_replicates <- function(tables, seeds, options, progress) {
+    .Call(`_paralingam_core_replicates`, tables, seeds, options, progress)
+}
+
+core_resample_rows <- function(seed, group, rows) {
+    .Call(`_paralingam_core_resample_rows`, seed, group, rows)
 }
 
 core_wants_threads <- function(tables) {

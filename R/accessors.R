@@ -7,15 +7,16 @@
 #' @param lag For a [var_lingam()] fit, how many steps the cause comes before the effect.
 #' @param weights igraph's layouts, distances and centralities refuse or misread negative weights.
 #'   `"absolute"` drops the signs, and `"none"` drops the weights.
-#' @param ... For `coef()`, passed to `adjacency_matrix()`. Otherwise unused.
+#' @param ... For `coef()`, passed to `adjacency_matrix()`. Otherwise they have no effect.
 #' @return
 #' * `causal_order()`: the variables' names, causes first.
 #' * `adjacency_matrix()` and `coef()`: the weights, in the order of the table's columns. Rows are
 #'   causes and columns are effects, **\[from, to\]**. Python's lingam has the transpose.
 #' * `search_stats()`: a list of `backend`, `simd`, `threads`, `pair_tests`, `order_seconds` and
-#'   `edge_seconds`. Unlike the graph, these vary with the machine and the settings.
+#'   `edge_seconds`. Unlike the graph, these vary with the machine and the settings. ICA adds
+#'   whether it `converged`.
 #' * `nobs()`: the number of rows used.
-#' * `as.igraph()`: a plain graph, without the data.
+#' * `as.igraph()`: a plain graph, without the data, made anew for the installed igraph.
 #' @examples
 #' set.seed(1)
 #' fit <- paralingam(simulate_lingam(1000, 5)$data)
@@ -26,7 +27,7 @@
 #' @export
 causal_order <- function(fit) {
   model <- models_of(fit)[[1]]
-  model$variables[model$order]
+  model$nodes$name[order_of(model)]
 }
 
 #' @rdname causal_order
@@ -38,11 +39,8 @@ adjacency_matrix <- function(fit, standardized = FALSE, lag = 0) {
   model <- model_of(fit)
   column <- if (check_flag(standardized, "standardized")) "standardized" else "estimate"
   edges <- edges_of(model)
-  edges <- edges[lag_of(model, edges$from) == check_count(lag, "lag", 0, model$lags), ]
-  count <- length(model$variables)
-  weights <- matrix(0, count, count, dimnames = list(model$variables, model$variables))
-  weights[cbind(variable_of(model, edges$from), edges$to)] <- edges[[column]]
-  weights
+  weights_at(check_count(lag, "lag", 0, greatest_lag(model$nodes)), model$nodes, edges,
+             edges[[column]])
 }
 
 #' @rdname causal_order
@@ -58,7 +56,10 @@ coef.paralingam_groups <- coef.paralingam
 
 #' @rdname causal_order
 #' @export
-nobs.paralingam <- function(object, ...) sum(vapply(models_of(object), `[[`, integer(1), "n"))
+nobs.paralingam <- function(object, ...) {
+  warn_of_dots(expected = "use.fallback")
+  total_rows(models_of(object))
+}
 
 #' @export
 nobs.paralingam_groups <- nobs.paralingam
@@ -77,49 +78,3 @@ as.igraph.paralingam <- function(x, weights = c("signed", "absolute", "none"), .
   )
   graph
 }
-
-#' A fit as a table
-#'
-#' @param x A fit from [paralingam()] or one of its variants.
-#' @param ... Unused.
-#' @return `tidy()` gives one row for each edge, in causal order: `from`, `to`, `estimate` in the
-#'   data's units, and `standardized`. A time series adds `lag`.
-#'
-#'   `glance()` gives one row for the fit: `method`, `nobs`, `omitted` (rows), `variables`, `edges`,
-#'   and the numbers of variables that are `determined` or whose residuals look `gaussian`.
-#'
-#'   With groups, both have a `group` column, and `omitted` counts the rows of all groups.
-#' @examples
-#' set.seed(1)
-#' fit <- paralingam(simulate_lingam(1000, 5)$data)
-#' tidy(fit)
-#' glance(fit)
-#' @export
-tidy.paralingam <- function(x, ...) by_group(models_of(x), function(model, ...) edge_table(model))
-
-#' @export
-tidy.paralingam_groups <- tidy.paralingam
-
-edge_table <- function(model) {
-  edges <- edges_of(model)
-  edges <- edges[in_causal_order(model, edges$from, edges$to), ]
-  plain_frame(c(named_arcs(model, edges$from, edges$to), edges[c("estimate", "standardized")]))
-}
-
-in_causal_order <- function(model, from, to) {
-  place <- order(model$order)
-  order(lag_of(model, from), place[variable_of(model, from)], place[to])
-}
-
-#' @rdname tidy.paralingam
-#' @export
-glance.paralingam <- function(x, ...) {
-  by_group(models_of(x), function(model, ...) {
-    data.frame(method = method_names[[model$method]], nobs = model$n, omitted = model$omitted,
-               variables = length(model$variables), edges = nrow(model$edges) %||% NA_integer_,
-               determined = sum(model$determined), gaussian = length(gaussian_looking(model)))
-  })
-}
-
-#' @export
-glance.paralingam_groups <- glance.paralingam

@@ -11,31 +11,43 @@ fail_argument <- function(name, expected, value, ...) {
   fail("argument", paste0("`", name, "` must be ", expected, ", not ", value_text(value), "."), ...)
 }
 
-# Call it first thing, from the function whose dots must be empty. It evaluates none of them.
-check_no_dots <- function() {
-  dots <- eval(quote(substitute(...())), parent.frame())
-  if (length(dots) == 0) {
+# The names in the dots of `frame`, with "" for those that have none. It evaluates none of them.
+dot_names <- function(frame) rlang::names2(eval(quote(substitute(...())), frame) %||% list())
+
+check_no_dots <- function(frame = parent.frame()) {
+  given <- dot_names(frame)
+  if (length(given) == 0) {
     return(invisible())
   }
-  known <- setdiff(names(formals(sys.function(sys.parent()))), "...")
+  known <- setdiff(names(formals(rlang::frame_fn(frame))), "...")
   options <- paste0("The arguments are ", listed(backticked(known), most = Inf), ".")
-  wrong <- setdiff(names(dots), "")[1]
-  if (length(wrong) == 0 || is.na(wrong)) {
-    fail("argument", "Options must be given by name.", options)
-  }
+  wrong <- given[nzchar(given)][1]
+  if (is.na(wrong)) fail("argument", "Options must be given by name.", options)
   fail("argument", paste0("There is no argument ", backticked(wrong), "."),
        suggestion(wrong, known, backticked) %||% options)
+}
+
+# For methods that programs may be passing arguments to, and so must not refuse them.
+warn_of_dots <- function(expected = character(), frame = parent.frame()) {
+  given <- dot_names(frame)
+  given <- given[!given %in% expected]
+  if (length(given) > 0) {
+    caution("ignored_argument",
+            paste0(listed(ifelse(nzchar(given), backticked(given), "An unnamed argument")),
+                   ngettext(length(given), " has", " have"), " no effect here."))
+  }
 }
 
 match_option <- function(value, name, choices) {
   if (identical(value, choices)) {
     return(choices[1])
   }
-  if (!rlang::is_string(value) || !value %in% choices) {
-    fail_argument(name, listed(quoted(choices), Inf, " or "), value,
-                  if (rlang::is_string(value)) suggestion(value, choices))
-  }
-  unname(value)
+  if (!rlang::is_string(value)) fail_argument(name, listed(quoted(choices), Inf, " or "), value)
+  tryCatch(rlang::arg_match0(unname(value), choices, name), error = function(error) {
+    class(error) <- c(error_classes("argument"), class(error))
+    error$call <- user_call()
+    stop(error)
+  })
 }
 
 is_number <- function(value) is.numeric(value) && length(value) == 1 && is.finite(value)
@@ -79,7 +91,8 @@ locate <- function(names, known, argument, noun = "variable") {
     fail(paste0("unknown_", noun),
          paste0("`", argument, "` names ", counted(length(unknown), paste("unknown", noun)), ": ",
                 name_list(unknown), "."),
-         suggestion(unknown[1], known) %||% paste0("The ", noun, "s are ", name_list(known), "."))
+         suggestion(unknown[1], known) %||% paste0("The ", noun, "s are ", name_list(known), "."),
+         columns = if (noun != "group") unknown)
   }
   match(names, known)
 }

@@ -3,26 +3,30 @@
 #' Tests the two assumptions that the residuals can speak to, and prints a verdict in plain words.
 #'
 #' # Non-Gaussian noise
-#' Directions can be told only if at most one variable has Gaussian noise. Each residual gets
+#' Directions can be told only if at most one variable has Gaussian noise. What each variable has
+#' left after regression on all earlier ones, which is what the order was found from, gets
 #' D'Agostino and Pearson's test of skewness and kurtosis. It counts as non-Gaussian if its
 #' Holm-adjusted p-value is at most 0.01. With few rows, noise can look Gaussian when it is not, but
 #' then there are too few rows to tell directions from it as well.
 #'
 #' # Independent noise
 #' A hidden common cause, a curved relation, a spread that changes with a cause, or a wrong order
-#' each leave residuals dependent, though not correlated. Each pair gets a chi-squared test on the
-#' first four cosines of their ranks. That is HSIC with a kernel of four features, and its time
-#' grows only linearly with the rows. The earlier residual's linear part is removed from its
-#' features, which allows for the regression that was fitted. The p-values are Holm-adjusted.
+#' each leave residuals dependent, though not correlated. The test of a pair sums the squared
+#' covariances between the sines and cosines of one residual and those of the other, at four
+#' frequencies. The earlier residual's linear part is removed, which allows for the regression that
+#' was fitted. The p-values come from a chi-squared distribution with three matched moments, and are
+#' Holm-adjusted. Time grows only linearly with the rows.
 #'
-#' Passing is not proof. In simulations, a hidden cause that explains half of two variables'
-#' variance was found half the time with 1,000 rows, and always with 3,000. One that is itself
-#' Gaussian can go unseen. False alarms were near `alpha` for flat noise, and up to twice that for
-#' very skewed noise. With very many rows, departures too small to matter are flagged, so read
-#' `strength` too. Determined variables have no noise and are left out.
+#' Passing is not proof, and a failure casts doubt on every edge, not only on the pairs that it
+#' names. A hidden cause that is itself Gaussian can go unseen. With very many rows, departures too
+#' small to matter are flagged, so read `strength` too. Repeated rows look like dependence.
+#' `vignette("paralingam")` gives the measured rates of false alarms and of detection.
+#'
+#' Determined variables have no noise and are left out. A pair is not tested, and has an `NA`
+#' p-value, if both are exogenous in the prior or if the earlier has only two values.
 #'
 #' @param fit A fit from [paralingam()] or one of its variants, with its edges and its rows.
-#' @param ... Must be empty.
+#' @param ... Must be empty. In the methods, anything given here gets a warning.
 #' @param alpha The chance of finding any dependent pair when the model holds. Groups share it.
 #' @param x The result of `check_assumptions()`.
 #' @return A list of class `paralingam_checks`, with print and [plot][plot.paralingam_bootstrap]
@@ -30,9 +34,10 @@
 #' * `normality`: for each `variable`, its residual's `skewness`, `kurtosis` (3 if Gaussian),
 #'   `statistic`, `p.value`, `p.adjusted`, and whether it looks `gaussian`.
 #' * `independence`: for each pair, `first` and `second` in causal order, the `statistic`, its `df`,
-#'   the `strength` (the root sum of squared correlations between the features), `p.value`,
+#'   the `strength` of the dependence (from 0 to 1), `p.value`,
 #'   `p.adjusted`, and whether it is `dependent`. The most dependent come first. `tidy()` gives it.
-#' * `non_gaussian`, `independent`: whether each assumption passed. `glance()` gives them.
+#' * `non_gaussian`, `independent`: `FALSE` if the check found against that assumption.
+#'   `glance()` gives them.
 #' @examples
 #' set.seed(1)
 #' x <- runif(1000)
@@ -43,13 +48,8 @@ check_assumptions <- function(fit, ..., alpha = 0.05) {
   check_no_dots()
   check_proportion(alpha, "alpha")
   models <- models_of(fit)
-  noises <- lapply(models, scaled_noise)
-  normality <- by_group(models, function(model, group) {
-    noise <- noises[[group]]
-    normality_table(colnames(noise), unname(colMeans(noise^3)), unname(colMeans(noise^4)),
-                    nrow(noise))
-  })
-  independence <- by_group(models, function(model, group) independence_table(noises[[group]]))
+  normality <- by_group(models, function(model, ...) normality_of(model))
+  independence <- by_group(models, function(model, ...) independence_table(model))
   independence$p.adjusted <- stats::p.adjust(independence$p.value, "holm")
   independence$dependent <- !is.na(independence$p.value) & independence$p.adjusted <= alpha
   independence <- independence[order(independence$p.value, -independence$strength), ]
@@ -62,11 +62,6 @@ check_assumptions <- function(fit, ..., alpha = 0.05) {
   )
 }
 
-# The standardised residuals of the free variables, in causal order.
-scaled_noise <- function(model) {
-  unit_scaled(residuals_of(model)[, model$order[!model$determined[model$order]], drop = FALSE])
-}
-
 # For each group that has two or more, the variables whose residuals look Gaussian.
 gaussian_sets <- function(normality) {
   group <- normality$group %||% character(nrow(normality))
@@ -74,91 +69,42 @@ gaussian_sets <- function(normality) {
   sets[lengths(sets) >= 2]
 }
 
-independence_table <- function(noise) {
-  features <- lapply(seq_len(ncol(noise)), function(k) rank_features(noise[, k]))
-  field <- function(name) lapply(features, `[[`, name)
-  owner <- rep(seq_along(features), each = feature_count)
-  products <- crossprod(do.call(cbind, field("earlier")), do.call(cbind, field("later")))
-  squares <- t(rowsum(t(rowsum(products^2, owner)), owner))
-  pairs <- which(upper.tri(squares), arr.ind = TRUE)
-  df <- unlist(field("earlier_count"))[pairs[, 1]] * unlist(field("later_count"))[pairs[, 2]]
-  statistic <- (nrow(noise) - 2) * squares[pairs]
-  list2DF(list(first = colnames(noise)[pairs[, 1]], second = colnames(noise)[pairs[, 2]],
-               statistic = statistic, df = df, strength = sqrt(squares[pairs]),
-               p.value = replace(stats::pchisq(statistic, df, lower.tail = FALSE), df == 0, NA)))
-}
-
-feature_count <- 4L
-
-# Orthonormal features for each role in a pair. Ties can leave fewer, and zeros fill their place.
-rank_features <- function(x) {
-  # Rounding keeps the ties of a discrete variable that arithmetic has blurred.
-  cosines <- cos(pi * outer((rank(round(x, 10)) - 0.5) / length(x), seq_len(feature_count)))
-  beyond <- function(known) {
-    decomposition <- qr(cbind(known, cosines))
-    count <- decomposition$rank - ncol(known)
-    picks <- matrix(0, length(x), feature_count)
-    picks[cbind(ncol(known) + seq_len(count), seq_len(count))] <- 1
-    list(values = qr.qy(decomposition, picks), count = count)
+independence_table <- function(model) {
+  free <- free_nodes(model)
+  residuals <- unit_scaled(residuals_of(model, free))
+  threads <- model$settings$threads %||% default_threads(core_wants_threads(list(residuals)))
+  tests <- core_test_dependence(residuals, simd_level(), threads)
+  if (!is.null(tests$failure)) {
+    fail("memory", "There is not enough memory for these checks.",
+         "They need about twelve times the size of the table.")
   }
-  earlier <- beyond(cbind(1, x))
-  later <- beyond(matrix(1, length(x)))
-  list(earlier = earlier$values, earlier_count = earlier$count,
-       later = later$values, later_count = later$count)
-}
-
-#' @export
-print.paralingam_checks <- function(x, ...) {
-  print_normality(check_format(x)$normality)
-  print_independence(x$independence)
-  if (x$non_gaussian && x$independent) {
-    say("Verdict: these checks find nothing against the model. They cannot prove it.")
-  } else {
-    say("Verdict: do not read the edges among the variables named above as causal without other ",
-        "evidence. The rest of the order may be affected too.")
-  }
-  invisible(x)
-}
-
-in_group <- function(group) ifelse(nzchar(group), paste(" in group", quoted(group)), "")
-
-print_normality <- function(normality) {
-  sets <- gaussian_sets(normality)
-  if (length(sets) == 0) {
-    say("Non-Gaussian noise: passes. ", count_text(sum(!normality$gaussian)), " of ",
-        counted(nrow(normality), "residual"), " are clearly non-Gaussian",
-        if (any(normality$gaussian)) ", and the model allows one that is not", ".")
-    return(invisible())
-  }
-  named <- paste0(vapply(sets, name_list, character(1), 8), in_group(names(sets)))
-  say("Non-Gaussian noise: FAILS. The residuals of ", listed(named, 3, "; and of "),
-      " look Gaussian. The data cannot tell the directions among such variables, so those are ",
-      "arbitrary. More rows or prior knowledge may settle them.")
-}
-
-print_independence <- function(independence) {
-  dependent <- independence[independence$dependent, ]
-  tested <- counted(sum(!is.na(independence$p.value)), "pair")
-  if (nrow(dependent) == 0) {
-    say("Independent noise: passes. No dependence was found in ", tested, " of residuals.")
-    return(invisible())
-  }
-  say("Independent noise: FAILS. Residuals are dependent in ", count_text(nrow(dependent)), " of ",
-      tested, ". That points to a hidden common cause, a curved relation, or a spread that ",
-      "changes with a cause. Directions and weights can then be wrong. Try transforms such as ",
-      "logs, or add the missing cause.", if (nrow(dependent) > 6) " The clearest:")
-  columns <- intersect(c("group", "first", "second", "strength", "p.adjusted"), names(dependent))
-  print_rows(utils::head(dependent[columns], 6))
+  names <- model$nodes$name[free]
+  first <- names[sequence(seq_along(free) - 1)]
+  second <- rep(names, seq_along(free) - 1)
+  is_tested <- tests$variance > 0 &
+    !(first %in% model$prior$exogenous & second %in% model$prior$exogenous)
+  df <- ifelse(is_tested, 8 * tests$variance^3 / tests$third_cumulant^2, 0)
+  statistic <- df + (tests$statistic - tests$mean) * sqrt(2 * df / tests$variance)
+  statistic <- ifelse(is_tested, pmax(statistic, 0), 0)
+  p_value <- stats::pchisq(statistic, df, lower.tail = FALSE)
+  list2DF(list(first = first, second = second, statistic = as.double(statistic),
+               df = as.double(df), strength = sqrt(tests$squared_strength),
+               p.value = replace(p_value, !is_tested, NA)))
 }
 
 #' @rdname check_assumptions
 #' @export
-tidy.paralingam_checks <- function(x, ...) check_format(x)$independence
+tidy.paralingam_checks <- function(x, ...) {
+  warn_of_dots()
+  read_stored(x, "checks")$independence
+}
 
 #' @rdname check_assumptions
 #' @export
 glance.paralingam_checks <- function(x, ...) {
-  data.frame(non_gaussian = x$non_gaussian, independent = x$independent,
-             gaussian_residuals = sum(x$normality$gaussian),
-             dependent_pairs = sum(x$independence$dependent))
+  warn_of_dots()
+  checks <- read_stored(x, "checks")
+  data.frame(non_gaussian = checks$non_gaussian, independent = checks$independent,
+             gaussian_residuals = sum(checks$normality$gaussian),
+             dependent_pairs = sum(checks$independence$dependent))
 }

@@ -34,11 +34,13 @@
 tidy.paralingam_bootstrap <- function(x, level = 0.95, ...) {
   check_no_dots()
   probs <- interval_probs(level)
-  table <- by_group(checked_bootstrap(x)$models, function(model, group) {
-    table <- summarise_edges(model, x$edges[[group]], model$edges, length(x$seeds), probs)
+  boot <- checked_bootstrap(x)
+  table <- by_group(boot$models, function(model, group) {
+    table <- summarise_edges(model$nodes, boot$edges[[group]], edges_of(model), length(boot$seeds),
+                             probs)
     table[order(-table$probability), ]
   })
-  noted(table, zeros_note(x, level))
+  with_note(table, zeros_note(boot, level))
 }
 
 interval_probs <- function(level) 0.5 + c(0, -0.5, 0.5) * check_proportion(level, "level")
@@ -48,23 +50,27 @@ zeros_note <- function(boot, level) {
          counted(length(boot$seeds), "replicate"), ", zeros included.")
 }
 
-arc_keys <- function(model, edges) (edges$from - 1) * length(model$variables) + edges$to
-
-summarise_edges <- function(model, sampled, original, replicates, probs) {
-  sampled_keys <- arc_keys(model, sampled)
-  original_keys <- arc_keys(model, original)
-  keys <- unique(c(original_keys, sampled_keys))
-  to <- variable_of(model, keys)
-  from <- lag_of(model, keys) + 1
-  arc <- match(sampled_keys, keys)
-  quantiles <- lapply(probs, sparse_quantile, sampled$estimate, arc, length(keys), replicates)
+summarise_edges <- function(nodes, sampled, original, replicates, probs) {
+  from <- c(original$from, sampled$from)
+  to <- c(original$to, sampled$to)
+  arc <- row_numbers(from, to)
+  is_first <- !duplicated(arc)
+  count <- sum(is_first)
+  sampled_arc <- arc[length(original$to) + seq_along(sampled$to)]
+  quantiles <- lapply(probs, sparse_quantile, sampled$estimate, sampled_arc, count, replicates)
   table <- plain_frame(c(
-    named_arcs(model, as.integer(from), to),
-    list(probability = tabulate(arc, length(keys)) / replicates, estimate = quantiles[[1]],
+    named_arcs(nodes, from[is_first], to[is_first]),
+    list(probability = tabulate(sampled_arc, count) / replicates, estimate = quantiles[[1]],
          conf.low = quantiles[[2]], conf.high = quantiles[[3]],
-         original = c(original$estimate, numeric(length(keys) - length(original_keys))))
+         original = c(original$estimate, numeric(count - length(original$to))))
   ))
-  table[in_causal_order(model, from, to), ]
+  table[in_causal_order(nodes, from[is_first], to[is_first]), ]
+}
+
+# Numbers the distinct rows of a two-column key of positive integers, as they first appear.
+row_numbers <- function(first, second) {
+  keys <- as.double(first) * max(0, second) + second
+  match(keys, unique(keys))
 }
 
 # quantile() of each of `count` samples of `size`, which are zero but for their `values`.
@@ -86,37 +92,44 @@ sparse_quantile <- function(prob, values, sample, count, size) {
 #' @rdname tidy.paralingam_bootstrap
 #' @export
 glance.paralingam_bootstrap <- function(x, ...) {
-  data.frame(replicates = length(checked_bootstrap(x)$seeds), degenerate = x$degenerate)
+  warn_of_dots()
+  boot <- checked_bootstrap(x)
+  data.frame(replicates = length(boot$seeds), degenerate = boot$degenerate)
 }
 
 #' @rdname tidy.paralingam_bootstrap
 #' @export
 path_probabilities <- function(boot, from = NULL, to = NULL, lag = 0) {
-  query <- effect_query(checked_bootstrap(boot)$models[[1]], from, to, lag)
+  boot <- checked_bootstrap(boot)
+  query <- effect_query(boot$models[[1]], from, to, lag)
   by_group(boot$models, function(model, group) {
     total <- 0
     each_replicate(boot, group, function(edges, order, seed) {
-      total <<- total + has_path(unrolled(model, edges, order, query$lag), query)
+      graph <- unrolled(query, edges, order)
+      total <<- total + reached_from(graph, query$sources)[, query$targets]
       NULL
     })
-    query_table(model, query, list(path_probability = total / length(boot$seeds)))
+    query_table(query, list(path_probability = total / length(boot$seeds)))
   })
 }
 
 #' @rdname tidy.paralingam_bootstrap
 #' @export
 order_positions <- function(boot, level = 0.95) {
-  model <- checked_bootstrap(boot)$models[[1]]
-  positions <- matrix(apply(boot$orders, 2, order), nrow(boot$orders))[model$order, , drop = FALSE]
+  boot <- checked_bootstrap(boot)
+  model <- boot$models[[1]]
+  sorted <- order_of(model)
+  positions <- matrix(apply(boot$orders, 2, order), nrow(boot$orders))[sorted, , drop = FALSE]
   spread <- apply(positions, 1, stats::quantile, interval_probs(level), type = 1, names = FALSE)
-  data.frame(variable = model$variables[model$order], position = seq_along(model$order),
+  data.frame(variable = model$nodes$name[sorted], position = seq_along(sorted),
              median = spread[1, ], earliest = spread[2, ], latest = spread[3, ])
 }
 
 #' @rdname tidy.paralingam_bootstrap
 #' @export
 edge_differences <- function(boot, groups = NULL, level = 0.95) {
-  models <- checked_bootstrap(boot)$models
+  boot <- checked_bootstrap(boot)
+  models <- boot$models
   if (length(models) < 2) {
     fail("one_group", "There are no groups to compare.",
          "Bootstrap the result of `multigroup_lingam()`.")
@@ -125,29 +138,35 @@ edge_differences <- function(boot, groups = NULL, level = 0.95) {
   if (length(pair) != 2) {
     fail_argument("groups", paste("the names of two of", name_list(names(models))), groups)
   }
-  model <- models[[1]]
-  subtract <- function(first, second) {
-    second$estimate <- -second$estimate
-    both <- rbind(first, second)
-    keys <- complex(real = arc_keys(model, both), imaginary = both$replicate %||% 0)
-    sums <- rowsum(both$estimate, match(keys, keys))
-    list(from = both$from[!duplicated(keys)], to = both$to[!duplicated(keys)], estimate = c(sums))
-  }
-  table <- summarise_edges(model, subtract(boot$edges[[pair[1]]], boot$edges[[pair[2]]]),
-                           subtract(models[[pair[1]]]$edges, models[[pair[2]]]$edges),
-                           length(boot$seeds), interval_probs(level))
+  table <- summarise_edges(models[[1]]$nodes, subtracted(boot$edges[pair]),
+                           subtracted(lapply(models[pair], edges_of)), length(boot$seeds),
+                           interval_probs(level))
   table$probability <- NULL
   rownames(table) <- NULL
-  noted(table, "Weights in ", paste(quoted(names(models)[pair]), collapse = " minus those in "),
-        ". ", zeros_note(boot, level))
+  compared <- paste(quoted(names(models)[pair]), collapse = " minus those in ")
+  with_note(table, "Weights in ", compared, ". ", zeros_note(boot, level))
+}
+
+# The first table's weights less the second's, within each replicate if they have replicates.
+subtracted <- function(tables) {
+  tables[[2]]$estimate <- -tables[[2]]$estimate
+  both <- rbind(tables[[1]], tables[[2]])
+  key <- row_numbers(both$from, both$to)
+  if (!is.null(both$replicate)) key <- row_numbers(key, both$replicate)
+  is_first <- !duplicated(key)
+  list(from = both$from[is_first], to = both$to[is_first],
+       estimate = as.double(rowsum(both$estimate, key)))
 }
 
 #' @export
 print.paralingam_bootstrap <- function(x, ...) {
-  table <- tidy(x)
-  say("Bootstrap of ", method_names[[x$models[[1]]$method]], ": ",
-      counted(length(x$seeds), "replicate"),
-      if (x$degenerate > 0) paste0(" (and ", count_text(x$degenerate), " degenerate, left out)"))
+  warn_of_dots()
+  boot <- checked_bootstrap(x)
+  table <- tidy(boot)
+  say("Bootstrap of ", label_of(boot$models[[1]]), ": ", counted(length(boot$seeds), "replicate"),
+      if (boot$degenerate > 0) {
+        paste0(" (and ", count_text(boot$degenerate), " degenerate, left out)")
+      })
   say(counted(sum(table$probability >= 0.5), "edge"), " in at least half of them, and ",
       count_text(sum(table$probability >= 0.9)), " in at least 90%.")
   if (nrow(table) > 0) {
@@ -155,5 +174,6 @@ print.paralingam_bootstrap <- function(x, ...) {
     print_rows(table[utils::head(order(-table$probability), 10), names(table) != "original"], 18)
     say(attr(table, "note"))
   }
+  for (doubt in bootstrap_doubts(boot)) say("! ", doubt$note)
   invisible(x)
 }

@@ -5,6 +5,10 @@
 #'
 #' None takes a [var_lingam()] fit, whose same-time graph leaves out the lagged common causes.
 #'
+#' A prior can keep apart variables that are dependent, as exogenous ones may be. dagitty then gets
+#' an arc `<->`, and lavaan a free covariance. The other forms cannot hold that, so they warn. A fit
+#' without its rows shows no dependence, so all its exogenous variables are then taken to have one.
+#'
 #' @param fit A fit from [paralingam()] or [ica_lingam()], or one group's from
 #'   [multigroup_lingam()].
 #' @param boot The result of [bootstrap_lingam()].
@@ -14,7 +18,7 @@
 #' @return
 #' * `as_bn_fit()`: a Gaussian `bn.fit` with the weights, intercepts and residual deviations.
 #'   bnlearn will simulate Gaussian noise from it, where [simulate()][simulate.paralingam] keeps the
-#'   noise's real shape.
+#'   noise's real shape. A parent named `(Intercept)` is refused.
 #' * `as_bn_strength()`: a `bn.strength` for `bnlearn::averaged.network()`, equal to
 #'   `bnlearn::custom.strength(cpdag = FALSE)` of the replicates. bnlearn's default, `cpdag = TRUE`,
 #'   would discard the directions that LiNGAM finds.
@@ -22,9 +26,10 @@
 #' * `as_amat()`: a 0/1 matrix in pcalg's orientation, **\[to, from\]**, for `pcalg::gac()` and
 #'   `pcalg::adjustment()`. It is the transpose of [adjacency_matrix()]'s.
 #' * `as_dagitty()`: a dagitty graph with the weights as `beta`. Names with a double quote, a
-#'   backslash or a control character are refused.
+#'   backslash or a control character are refused, as are those that dagitty reserves.
 #' * `as_lavaan()`: lavaan model syntax, as one string. It fixes at zero the covariances that
-#'   `lavaan::sem()` would add by itself. Names that are not plain R names are refused.
+#'   `lavaan::sem()` would add by itself. Names that are not plain R names, or that lavaan would read
+#'   as syntax, are refused.
 #' @seealso [as_prior_knowledge()] goes the other way.
 #' @examples
 #' set.seed(1)
@@ -40,20 +45,22 @@
 #' @export
 as_bn_fit <- function(fit) {
   model <- static_model(model_of(fit))
+  nodes <- model$nodes
+  edges <- edges_of(model)
+  refuse_names(intersect(nodes$name[edges$from], "(Intercept)"), "bnlearn")
   need_package("bnlearn", "`as_bn_fit()`")
-  edges <- model$edges
-  network <- bnlearn::empty.graph(model$variables)
-  bnlearn::arcs(network) <- cbind(from = model$variables[edges$from],
-                                  to = model$variables[edges$to])
-  distributions <- Map(function(own, intercept, sigma) {
-    weights <- rlang::set_names(edges$estimate[own], model$variables[edges$from[own]])
+  warn_of_lost_links(model, "A `bn.fit`")
+  network <- bnlearn::empty.graph(nodes$name)
+  bnlearn::arcs(network) <- cbind(from = nodes$name[edges$from], to = nodes$name[edges$to])
+  distributions <- Map(function(incoming, intercept, sigma) {
+    weights <- rlang::set_names(edges$estimate[incoming], nodes$name[edges$from[incoming]])
     list(coef = c("(Intercept)" = intercept, weights), sd = sigma)
-  }, edges_into(edges$to, length(model$variables)), model$intercept, model$sigma)
-  bnlearn::custom.fit(network, rlang::set_names(distributions, model$variables))
+  }, edges_into(edges$to, nrow(nodes)), nodes$intercept, nodes$sigma)
+  bnlearn::custom.fit(network, rlang::set_names(distributions, nodes$name))
 }
 
 static_model <- function(model) {
-  if (model$lags > 0) {
+  if (has_past(model$nodes)) {
     fail("time_series", "A time series cannot be converted: its graph lacks the lagged causes.",
          "`tidy()` and `adjacency_matrix(fit, lag = )` give all its edges.")
   }
@@ -61,95 +68,21 @@ static_model <- function(model) {
   model
 }
 
-#' @rdname as_bn_fit
-#' @export
-as_bn_strength <- function(boot, group = NULL) {
-  models <- checked_bootstrap(boot)$models
-  chosen <- locate(group, names(models) %||% "", "group", "group")
-  if (length(chosen) != 1) {
-    fail_argument("group", paste("one of", listed(quoted(names(models)), last = " or ")), group)
+clear_links <- function(model) {
+  links <- model_links(model)
+  lapply(links[c("first", "second")], `[`, links$is_clear)
+}
+
+warn_of_lost_links <- function(model, target) {
+  links <- lapply(clear_links(model), function(ends) model$nodes$name[ends])
+  if (length(links$first) > 0) {
+    caution("dependence_lost",
+            paste0(target, " cannot hold the dependence that the prior leaves without an edge: ",
+                   listed(paste(quoted(links$first), "with", quoted(links$second))), "."),
+            "It takes them for independent, so its draws and adjustment sets can be wrong.",
+            "`simulate()`, `total_effects()`, `as_dagitty()` and `as_lavaan()` allow for it.",
+            columns = union(links$first, links$second))
   }
-  model <- static_model(models[[chosen]])
-  need_package("bnlearn", "`as_bn_strength()`")
-  count <- length(model$variables)
-  forward <- matrix(tabulate(arc_keys(model, boot$edges[[chosen]]), count^2), count)
-  either <- forward + t(forward)
-  is_pair <- row(either) != col(either)
-  strength <- structure(
-    data.frame(from = model$variables[col(either)[is_pair]],
-               to = model$variables[row(either)[is_pair]],
-               strength = either[is_pair] / length(boot$seeds),
-               direction = forward[is_pair] / pmax(either[is_pair], 1)),
-    class = c("bn.strength", "data.frame"), method = "bootstrap", threshold = 0,
-    nodes = model$variables
-  )
-  if (count > 1) attr(strength, "threshold") <- bnlearn::inclusion.threshold(strength)
-  strength
-}
-
-#' @rdname as_bn_fit
-#' @export
-as_gauss_pardag <- function(fit) {
-  model <- static_model(model_of(fit))
-  need_package("pcalg", "`as_gauss_pardag()`")
-  edges <- model$edges
-  into <- unname(edges_into(edges$to, length(model$variables)))
-  parameters <- Map(function(own, intercept, sigma) c(sigma^2, intercept, edges$estimate[own]),
-                    into, model$intercept, model$sigma)
-  methods::new(methods::getClass("GaussParDAG", where = asNamespace("pcalg")),
-               nodes = model$variables, in.edges = lapply(into, function(own) edges$from[own]),
-               params = parameters)
-}
-
-#' @rdname as_bn_fit
-#' @export
-as_amat <- function(fit) {
-  model <- static_model(model_of(fit))
-  count <- length(model$variables)
-  amat <- matrix(0, count, count, dimnames = list(model$variables, model$variables))
-  amat[cbind(model$edges$to, model$edges$from)] <- 1
-  amat
-}
-
-#' @rdname as_bn_fit
-#' @export
-as_dagitty <- function(fit, standardized = FALSE) {
-  model <- static_model(model_of(fit))
-  column <- if (check_flag(standardized, "standardized")) "standardized" else "estimate"
-  is_syntax <- grepl("[\"\\\\\001-\037]", model$variables, useBytes = TRUE)
-  refuse_names(model$variables[is_syntax], "dagitty")
-  need_package("dagitty", "`as_dagitty()`")
-  names <- paste0("\"", model$variables, "\"")
-  arcs <- sprintf("%s -> %s [beta=\"%.17g\"]", names[model$edges$from], names[model$edges$to],
-                  model$edges[[column]])
-  graph <- dagitty::dagitty(paste(c("dag {", names, arcs, "}"), collapse = "\n"))
-  refuse_names(setdiff(model$variables, names(graph)), "dagitty")
-  graph
-}
-
-#' @rdname as_bn_fit
-#' @export
-as_lavaan <- function(fit, fixed = FALSE) {
-  model <- static_model(model_of(fit))
-  names <- model$variables
-  is_plain <- grepl("^[A-Za-z][A-Za-z0-9._]*$", names, useBytes = TRUE)
-  is_plain[is_plain] <- names[is_plain] == make.names(names[is_plain])
-  refuse_names(names[!is_plain], "lavaan")
-  edges <- model$edges
-  terms <- names[edges$from]
-  if (check_flag(fixed, "fixed")) terms <- sprintf("%.17f*%s", edges$estimate, terms)
-  sums <- vapply(split(terms, factor(edges$to, model$order)), paste, character(1), collapse = " + ")
-  regressions <- paste(names[model$order], "~", sums)[nzchar(sums)]
-  roots <- setdiff(model$order, edges$to)
-  leaves <- setdiff(model$order, c(edges$from, roots))
-  paste0(c(regressions, paste(names[roots], "~~", names[roots]), uncorrelated(names[roots]),
-           uncorrelated(names[leaves])), "\n", collapse = "")
-}
-
-uncorrelated <- function(names) {
-  vapply(seq_along(names)[-1], function(k) {
-    paste(names[k], "~~", paste0("0*", names[seq_len(k - 1)], collapse = " + "))
-  }, character(1))
 }
 
 refuse_names <- function(names, package) {
@@ -157,6 +90,68 @@ refuse_names <- function(names, package) {
     fail("names",
          paste0(package, " cannot take the ", ngettext(length(names), "name ", "names "),
                 name_list(names), "."),
-         "Rename the columns, for example with `make.names()`, and fit again.")
+         "Rename the columns with plain words, and fit again.", columns = names)
   }
+}
+
+#' @rdname as_bn_fit
+#' @export
+as_bn_strength <- function(boot, group = NULL) {
+  boot <- checked_bootstrap(boot)
+  models <- boot$models
+  chosen <- locate(group, names(models) %||% "", "group", "group")
+  if (length(chosen) != 1) {
+    fail_argument("group", paste("one of", listed(quoted(names(models)), last = " or ")), group)
+  }
+  model <- static_model(models[[chosen]])
+  need_package("bnlearn", "`as_bn_strength()`")
+  warn_of_lost_links(model, "A `bn.strength`")
+  variables <- variables_of(model)
+  edges <- boot$edges[[chosen]]
+  forward <- unclass(table(factor(edges$to, seq_along(variables)),
+                           factor(edges$from, seq_along(variables))))
+  either <- forward + t(forward)
+  is_pair <- row(either) != col(either)
+  strength <- structure(
+    data.frame(from = variables[col(either)[is_pair]],
+               to = variables[row(either)[is_pair]],
+               strength = either[is_pair] / length(boot$seeds),
+               direction = forward[is_pair] / pmax(either[is_pair], 1)),
+    class = c("bn.strength", "data.frame"), method = "bootstrap", threshold = 0,
+    nodes = variables
+  )
+  if (any(is_pair)) attr(strength, "threshold") <- bnlearn::inclusion.threshold(strength)
+  strength
+}
+
+#' @rdname as_bn_fit
+#' @export
+as_gauss_pardag <- function(fit) {
+  model <- static_model(model_of(fit))
+  nodes <- model$nodes
+  extreme <- nodes$name[!nodes$determined & abs(log10(nodes$sigma)) > 150]
+  if (length(extreme) > 0) {
+    fail("extreme_units",
+         paste(columns_that(extreme), "in units so extreme that a variance would overflow."),
+         "Change the units: the graph does not depend on them.", columns = extreme)
+  }
+  need_package("pcalg", "`as_gauss_pardag()`")
+  warn_of_lost_links(model, "A `GaussParDAG`")
+  edges <- edges_of(model)
+  into <- unname(edges_into(edges$to, nrow(nodes)))
+  parameters <- Map(function(incoming, intercept, sigma) {
+    c(sigma^2, intercept, edges$estimate[incoming])
+  }, into, nodes$intercept, nodes$sigma)
+  methods::new(methods::getClass("GaussParDAG", where = asNamespace("pcalg")), nodes = nodes$name,
+               in.edges = lapply(into, function(incoming) edges$from[incoming]),
+               params = parameters)
+}
+
+#' @rdname as_bn_fit
+#' @export
+as_amat <- function(fit) {
+  model <- static_model(model_of(fit))
+  warn_of_lost_links(model, "The matrix of a DAG")
+  edges <- edges_of(model)
+  t(weights_at(0, model$nodes, edges, rep(1, nrow(edges))))
 }

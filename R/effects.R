@@ -1,11 +1,16 @@
 #' Total causal effects
 #'
-#' The change in `to` when `from` is raised by one unit, through all paths. It is exactly 0 where
-#' the graph has no path.
+#' The change in `to` when `from` is raised by one unit, through all paths. Where the graph has no
+#' path it is 0, with no interval: the path may only have been too weak to keep.
 #'
 #' `"adjusted"` regresses `to` on `from` and the parents of `from`, with no penalty. `"path"` is the
 #' sum over all paths of the products of their weights. It needs no rows, but carries the pruning of
 #' every edge on the way, and has no standard error.
+#'
+#' A prior can keep a confounder from being a parent. So `"adjusted"` also adjusts an exogenous
+#' `from` for the other exogenous variables. And where a blacklist keeps `from` apart from a
+#' variable that is not its descendant, and their residuals are correlated by the standard of the
+#' BIC, it adjusts for that variable and its parents.
 #'
 #' On a fit, the intervals **take the graph as given**. On a bootstrap, each replicate has its own
 #' graph, so the intervals include doubt about the graph too. Report those.
@@ -19,7 +24,8 @@
 #' @return A data frame of `from`, `to`, `estimate`, `std.error`, `conf.low` and `conf.high`, in the
 #'   data's units, with `group` or `lag` where they apply. For a bootstrap, these are the median,
 #'   the deviation and the percentiles of all replicates, zeros included, and `path_probability` is
-#'   the share of replicates with a path.
+#'   the share of replicates with a path. If too few have one to widen the interval past zero, it is
+#'   `NA`.
 #' @examples
 #' set.seed(1)
 #' dose <- runif(500)
@@ -36,133 +42,100 @@ total_effects <- function(fit, from = NULL, to = NULL, ..., method = c("adjusted
   method <- match_option(method, "method", c("adjusted", "path"))
   check_proportion(level, "level")
   if (inherits(fit, "paralingam_bootstrap")) {
-    query <- effect_query(check_format(fit)$models[[1]], from, to, lag)
-    table <- by_group(fit$models, function(model, group) {
-      query_table(model, query, bootstrap_effects(fit, group, query, method, level))
+    boot <- checked_bootstrap(fit)
+    query <- effect_query(boot$models[[1]], from, to, lag)
+    table <- by_group(boot$models, function(model, group) {
+      query_table(query, bootstrap_effects(boot, group, query, method, level))
     })
-    return(noted(table, zeros_note(fit, level), " They include doubt about the graph."))
+    return(with_note(table, zeros_note(boot, level), " They include doubt about the graph."))
   }
   models <- models_of(fit)
   query <- effect_query(models[[1]], from, to, lag)
   table <- by_group(models, function(model, ...) {
-    query_table(model, query, fitted_effects(model, query, method, level))
+    query_table(query, fitted_effects(model, query, method, level))
   })
   subject <- if (method == "path") "Sums of path products" else paste0(100 * level, "% intervals")
-  noted(table, subject,
-        " take the graph as given. For intervals that do not, use `bootstrap_lingam()`.")
+  with_note(table, subject,
+            " take the graph as given. For intervals that do not, use `bootstrap_lingam()`.")
 }
 
-# `sources` are columns of the design with its lags, and `targets` are variables.
+# `nodes` reach far enough back to hold the `sources`, `lag` steps before the `targets`, and their
+# parents. Column s + 1 of `shifted` gives each of the model's own nodes, s steps earlier.
 effect_query <- function(model, from, to, lag) {
-  lag <- check_count(lag, "lag", 0, if (model$lags > 0) 1000 else 0)
-  list(sources = locate(from, model$variables, "from") + lag * length(model$variables),
-       targets = locate(to, model$variables, "to"), lag = lag)
+  lag <- check_count(lag, "lag", 0, if (has_past(model$nodes)) 1000 else 0)
+  variables <- variables_of(model)
+  nodes <- new_nodes(variables, greatest_lag(model$nodes) + lag)
+  shifted <- node_at(nodes, rep(model$nodes$column, lag + 1), c(outer(model$nodes$lag, 0:lag, `+`)))
+  dim(shifted) <- c(nrow(model$nodes), lag + 1)
+  list(nodes = nodes, shifted = shifted, scale = model$nodes$scale[nodes$column],
+       sources = shifted[locate(from, variables, "from"), lag + 1],
+       targets = locate(to, variables, "to"))
 }
 
 # Each of `columns` is a matrix of sources by targets.
-query_table <- function(model, query, columns) {
+query_table <- function(query, columns) {
   from <- rep(query$sources, each = length(query$targets))
   to <- rep(query$targets, length(query$sources))
   columns <- lapply(columns, function(column) c(t(matrix(column, length(query$sources)))))
-  table <- plain_frame(c(named_arcs(model, from, to), columns))
+  table <- plain_frame(c(named_arcs(query$nodes, from, to), columns))
   table[from != to, , drop = FALSE]
 }
 
-# The graph over enough time steps to hold an effect `lag` steps back, and its source's parents.
-unrolled <- function(model, edges, order, lag) {
-  count <- length(model$variables)
-  shifts <- count * (0:lag)
-  list(edges = list(from = c(outer(edges$from, shifts, `+`)), to = c(outer(edges$to, shifts, `+`)),
-                    estimate = rep(edges$estimate, lag + 1)),
-       order = c(outer(order, rev(shifts), `+`)), size = count * (lag + model$lags + 1))
-}
-
-path_products <- function(graph, query, finish = identity) {
-  pushes <- outer(query$sources, seq_len(graph$size), `==`) + 0
-  propagate(pushes, graph$edges, graph$order, finish)[, query$targets, drop = FALSE]
-}
-
-has_path <- function(graph, query) {
-  graph$edges$estimate[] <- 1
-  path_products(graph, query, sign) > 0
+# The graph over the query's nodes: a copy for each time from the sources' to the targets'.
+unrolled <- function(query, edges, order) {
+  steps <- seq_len(ncol(query$shifted))
+  list(edges = list(from = c(query$shifted[edges$from, ]), to = c(query$shifted[edges$to, ]),
+                    estimate = rep(edges$estimate, length(steps))),
+       order = c(query$shifted[order, rev(steps)]), size = length(query$nodes$name))
 }
 
 fitted_effects <- function(model, query, method, level) {
-  graph <- unrolled(model, edges_of(model), model$order, query$lag)
+  graph <- unrolled(query, edges_of(model), order_of(model))
   if (method == "path") {
-    estimate <- path_products(graph, query)
+    estimate <- path_products(graph, query$sources)[, query$targets, drop = FALSE]
     return(list(estimate = estimate, std.error = NA * estimate, conf.low = NA * estimate,
                 conf.high = NA * estimate))
   }
-  found <- adjusted_effects(model, data_of(model), graph, query, has_path(graph, query))
-  margin <- stats::qt((1 + level) / 2, found$freedom) * found$std.error
-  list(estimate = found$estimate, std.error = found$std.error,
-       conf.low = found$estimate - margin, conf.high = found$estimate + margin)
+  data <- data_of(model)
+  links <- confounding_links(model)(data, edges_of(model), order_of(model))
+  effects <- adjusted_effects(data, graph, query, reached_from(graph, query$sources), links)
+  c(effects[c("estimate", "std.error")],
+    t_interval(effects$estimate, effects$std.error, effects$freedom, level))
 }
 
-adjusted_effects <- function(model, data, graph, query, is_reached) {
-  is_reached <- is_reached & outer(query$sources, query$targets, `!=`)
-  found <- list(estimate = 0 * is_reached, std.error = 0 * is_reached,
-                freedom = rep(Inf, length(query$sources)))
-  active <- which(rowSums(is_reached) > 0)
-  if (length(active) == 0) {
-    return(found)
-  }
-  into <- edges_into(graph$edges$to, graph$size)
-  parents <- lapply(into[query$sources], function(own) graph$edges$from[own])
-  used <- unique(c(query$sources[active], unlist(parents[active]), query$targets))
-  design <- design_of(model, data, model$lags + query$lag)[, used, drop = FALSE]
-  rows <- nrow(design)
-  if (rows <= max(lengths(parents[active])) + 2) {
-    fail("too_few_rows", "Too few rows have a past that long.", "Use a smaller `lag`.")
-  }
-  scale <- model$scale[variable_of(model, used)]
-  # The triangular factor stands in for the rows in every regression.
-  triangle <- qr.R(qr(standardized(design, colMeans(design), scale), tol = 0))
-  for (k in active) {
-    predictors <- match(c(parents[[k]], query$sources[k]), used)
-    responses <- match(query$targets[is_reached[k, ]], used)
-    units <- scale[responses] / scale[predictors[length(predictors)]]
-    found$freedom[k] <- rows - length(predictors) - 1
-    slopes <- last_slopes(triangle[, predictors, drop = FALSE], triangle[, responses, drop = FALSE])
-    found$estimate[k, is_reached[k, ]] <- units * slopes$estimate
-    found$std.error[k, is_reached[k, ]] <- units * slopes$spread / sqrt(found$freedom[k])
-  }
-  found
-}
-
-# The least-squares coefficient of the last predictor, for each response.
-last_slopes <- function(predictors, responses) {
-  last <- ncol(predictors)
-  decomposition <- qr(predictors, tol = 0)
-  rotated <- qr.qty(decomposition, responses)
-  pivot <- decomposition$qr[last, last]
-  list(estimate = rotated[last, ] / pivot,
-       spread = sqrt(colSums(rotated[-seq_len(last), , drop = FALSE]^2)) / abs(pivot))
+t_interval <- function(estimate, error, freedom, level) {
+  margin <- stats::qt((1 + level) / 2, freedom) * error
+  list(conf.low = estimate - margin, conf.high = estimate + margin)
 }
 
 bootstrap_effects <- function(boot, group, query, method, level) {
   model <- boot$models[[group]]
-  draw <- if (method == "adjusted") resampler(model, group)
+  if (method == "adjusted") {
+    draw <- find_estimator(model$method)$resampling$drawer(data_of(model), model$settings, group)
+    links_in <- confounding_links(model)
+  }
   paths <- 0
   effects <- each_replicate(boot, group, function(edges, order, seed) {
-    graph <- unrolled(model, edges, order, query$lag)
-    is_reached <- has_path(graph, query)
-    paths <<- paths + is_reached
-    c(switch(method,
-      path = path_products(graph, query),
-      adjusted = adjusted_effects(model, draw(seed), graph, query, is_reached)$estimate
-    ))
+    graph <- unrolled(query, edges, order)
+    is_reached <- reached_from(graph, query$sources)
+    paths <<- paths + c(is_reached[, query$targets])
+    if (method == "path") {
+      return(c(path_products(graph, query$sources)[, query$targets]))
+    }
+    # Most replicates of a query without a path never need their rows.
+    delayedAssign("data", draw(seed))
+    c(adjusted_effects(data, graph, query, is_reached, links_in(data, edges, order))$estimate)
   })
   effects <- do.call(rbind, effects)
   stored <- which(effects != 0)
   pair <- (stored - 1) %/% nrow(effects) + 1
   quantiles <- lapply(interval_probs(level), sparse_quantile, effects[stored], pair, ncol(effects),
                       nrow(effects))
-  units <- c(outer(1 / model$scale[variable_of(model, query$sources)], model$scale[query$targets]))
+  is_point <- quantiles[[2]] == 0 & quantiles[[3]] == 0
+  units <- c(outer(1 / query$scale[query$sources], query$scale[query$targets]))
   deviations <- standardized(effects, colMeans(effects), units)
-  list(estimate = quantiles[[1]],
-       std.error = units * sqrt(colSums(deviations^2) / (nrow(effects) - 1)),
-       conf.low = quantiles[[2]], conf.high = quantiles[[3]],
-       path_probability = paths / nrow(effects))
+  errors <- units * sqrt(colSums(deviations^2) / (nrow(effects) - 1))
+  list(estimate = quantiles[[1]], std.error = replace(errors, paths == 0, NA),
+       conf.low = replace(quantiles[[2]], is_point, NA),
+       conf.high = replace(quantiles[[3]], is_point, NA), path_probability = paths / nrow(effects))
 }

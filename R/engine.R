@@ -1,19 +1,4 @@
-# The one door to the compiled core.
-
-fit_settings <- function(edges, penalty, na_action, keep_data, backend, threads, search) {
-  if (!is_number(penalty) || penalty < 0) {
-    fail_argument("penalty", "a number of at least 0", penalty)
-  }
-  list(
-    edges = match_option(edges, "edges", c("adaptive_lasso", "ols", "none")),
-    penalty = as.double(penalty),
-    na_action = match_option(na_action, "na_action", c("fail", "omit")),
-    keep_data = check_flag(keep_data, "keep_data"),
-    backend = match_option(backend, "backend", c("auto", "cpu", "cuda")),
-    threads = if (!is.null(threads)) check_count(threads, "threads"),
-    search = match_option(search, "search", c("best_first", "threshold", "exhaustive"))
-  )
-}
+# Runs the compiled core's fits, and words its failures.
 
 # Counting the cores takes longer than a small fit, so it is done only when `is_wanted`.
 default_threads <- function(is_wanted = TRUE) {
@@ -21,7 +6,8 @@ default_threads <- function(is_wanted = TRUE) {
   if (!is.null(option)) {
     return(check_count(option, "options(paralingam.threads)"))
   }
-  if (is_wanted) as.integer(parallelly::availableCores()) else 1L
+  # A forked child has siblings, which would each take every core too.
+  if (is_wanted && !parallelly::isForkedChild()) as.integer(parallelly::availableCores()) else 1L
 }
 
 simd_level <- function() {
@@ -38,24 +24,33 @@ simd_level <- function() {
 }
 
 core_options <- function(matrices, settings, flags) {
-  list(backend = settings$backend, search = settings$search, edges = settings$edges,
-       penalty = settings$penalty, simd = simd_level(), flags = flags,
+  list(backend = settings$backend %||% "cpu", search = settings$search %||% "best_first",
+       edges = settings$edges, penalty = settings$penalty, simd = simd_level(), flags = flags,
        threads = settings$threads %||% default_threads(core_wants_threads(matrices)))
 }
 
-# `matrices` has one element for each group, and is named if there are groups.
-run_engine <- function(matrices, variables, settings, flags, progress = FALSE) {
-  report <- if (progress) progress_reporter(environment())
-  result <- core_fit(matrices, core_options(matrices, settings, flags), report)
+# DirectLiNGAM. `matrices` has one element for each group, and is named if there are groups.
+search_order <- function(matrices, variables, settings, flags) {
+  result <- core_fit(matrices, core_options(matrices, settings, flags), settings$report)
   if (identical(result$failure, "partly_determined")) {
     fail("partly_determined",
          paste0(columns_that(variables[result$variable]),
                 " an exact combination of others in group ", quoted(names(matrices)[result$group]),
                 ", but not in every group."),
-         "The groups then have no shared order. Drop that column or that group.")
+         "The groups then have no shared order. Drop that column or that group.",
+         columns = variables[result$variable])
   }
   stop_on_failure(result)
-  warn_of_fallback(result$fallback)
+  result
+}
+
+# Chooses edges without a search. The columns that `order` leaves out are the last ones, and are
+# given: they can be parents, but get none.
+regress_in_order <- function(values, order, settings, flags = NULL) {
+  given <- seq_len(ncol(values))[-seq_along(order)]
+  result <- core_fit_in_order(values, c(given, order), length(given),
+                              core_options(list(values), settings, flags), settings$report)
+  stop_on_failure(result)
   result
 }
 
@@ -74,18 +69,5 @@ warn_of_fallback <- function(fallback) {
   if (!is.null(fallback)) {
     caution("cuda_fallback", paste("The GPU could not be used:", device_problem(fallback)),
             "The CPU did the work, and the result is the same.", device_advice[[fallback$failure]])
-  }
-}
-
-# The bar is made at the first report, which a quick fit never sends. It closes with `frame`.
-progress_reporter <- function(frame) {
-  bar <- NULL
-  stages <- c(order = "Finding the order", edges = "Estimating edges")
-  function(stage, fraction) {
-    bar <<- bar %||% cli::cli_progress_bar(
-      total = 1000, format = "{cli::pb_status} {cli::pb_bar} {cli::pb_percent}",
-      auto_terminate = FALSE, .envir = frame
-    )
-    cli::cli_progress_update(set = round(1000 * fraction), status = stages[[stage]], id = bar)
   }
 }

@@ -13,6 +13,7 @@ type_advice <- c(
   decimal_comma = "has decimal commas. Read the file with `read.csv2()`, or `dec = \",\"`.",
   limit = "has detection limits. Replace them by numbers or by NA.",
   stray_text = "has text among its numbers. Correct it, or list it in `na.strings` if missing.",
+  marks = "has no numbers, only marks that stand for missing values. Drop it.",
   decorated = "has symbols or units in its numbers. Write each as a plain number, such as -1.5.",
   numeric_text = "holds numbers as text. Convert it with `as.numeric(as.character(x))`.",
   identifier = "looks like an ID. Drop it, or make it the row names.",
@@ -32,15 +33,55 @@ check_numeric <- function(columns, variables, from_matrix) {
   }
   if (from_matrix && is.character(columns[[1]])) {
     # One column of text turns a whole matrix into text, so blame only that one.
-    culprits <- Filter(function(k) !all(is_number_text(written(columns[[k]]))), wrong)
+    culprits <- Filter(function(k) !all(is_number_text(distinct_cells(columns[[k]]))), wrong)
     if (length(culprits) > 0) wrong <- culprits
   }
+  check_no_heading(columns[wrong], variables[wrong])
   advice <- vapply(utils::head(wrong, 5), function(k) {
-    found <- diagnose_column(columns[[k]])
-    example <- if (!is.null(found$example)) paste0(" (", shortened(found$example), ")")
-    paste0(quoted(variables[k]), example, " ", type_advice[[found$kind]])
+    diagnosis <- diagnose_column(columns[[k]])
+    example <- if (!is.null(diagnosis$example)) paste0(" (", shortened(diagnosis$example), ")")
+    paste0(quoted(variables[k]), example, " ", type_advice[[diagnosis$kind]])
   }, character(1))
-  fail("not_numeric", paste(columns_that(variables[wrong]), "not numeric."), advice)
+  fail("not_numeric", paste(columns_that(variables[wrong]), "not numeric."), advice,
+       columns = variables[wrong])
+}
+
+# Text in the first rows of a column that has only numbers below them.
+check_no_heading <- function(columns, variables) {
+  depths <- vapply(columns, heading_depth, integer(1))
+  if (sum(depths > 0) < length(depths) / 2) {
+    return(invisible())
+  }
+  variables <- variables[depths > 0]
+  depth <- max(depths)
+  cells <- distinct_cells(columns[[which.max(depths)]][depth])
+  fail(c("heading", "not_numeric"),
+       paste0(columns_that(variables, "has", "have"), " text (", shortened(cells),
+              ") above the numbers, in the first ",
+              ngettext(depth, "row", counted(depth, "row")), "."),
+       paste0("If the columns' names are there, under a title, read the file with `skip` set to ",
+              "the number of lines above them."),
+       paste0("If it is units, drop it: `type.convert(X[-", if (depth > 1) "(1:", depth,
+              if (depth > 1) ")", ", ], as.is = TRUE)`."),
+       columns = variables)
+}
+
+# The last row with text, or 0 unless that is among the first few and could be a heading.
+heading_depth <- function(column) {
+  if (!is.character(column) && !is.factor(column)) {
+    return(0L)
+  }
+  cells <- trimws(encodeString(as.character(column)))
+  is_number <- is_number_text(cells)
+  words <- which(!is_number & !is.na(column) & nzchar(cells))
+  depth <- max(0L, words)
+  is_heading <- depth <= 10 && any(is_number) && which.max(is_number) > depth &&
+    !all(is_missing_mark(cells[words]) | grepl("^[^A-Za-z]*[0-9]", cells[words]))
+  if (is_heading) depth else 0L
+}
+
+is_missing_mark <- function(text) {
+  grepl("^([-*.?_]+|#?n[/.]?[ad][.]?|nan|null|none|missing|unknown|#[a-z/0]+[!?])$", tolower(text))
 }
 
 shortened <- function(text) {
@@ -48,7 +89,7 @@ shortened <- function(text) {
 }
 
 # The distinct cells with something in them, escaped so that any encoding can be searched.
-written <- function(column) {
+distinct_cells <- function(column) {
   cells <- unique(as.character(column))
   setdiff(trimws(encodeString(cells[!is.na(cells)])), "")
 }
@@ -62,7 +103,7 @@ diagnose_column <- function(column) {
   if (!is.character(column) && !is.factor(column)) {
     return(list(kind = if (is.list(column)) "list" else "other"))
   }
-  text <- written(if (is.factor(column)) column else as.vector(unclass(column)))
+  text <- distinct_cells(if (is.factor(column)) column else as.vector(unclass(column)))
   words <- text[!is_number_text(text)]
   if (length(words) == 0) {
     is_code <- is.factor(column) && length(text) <= 10
@@ -80,12 +121,15 @@ diagnose_words <- function(words, distinct, rows) {
     time = "^[0-9]{1,4}[-/.][0-9]{1,2}[-/.][0-9]{1,4}"
   )
   for (kind in names(accidents)) {
-    found <- grep(accidents[[kind]], words, value = TRUE)
-    if (length(found) > 0) {
-      return(list(kind = kind, example = found[1]))
+    examples <- grep(accidents[[kind]], words, value = TRUE)
+    if (length(examples) > 0) {
+      return(list(kind = kind, example = examples[1]))
     }
   }
-  kind <- if (2 * length(words) <= distinct) {
+  are_marks <- all(is_missing_mark(words))
+  kind <- if (are_marks && length(words) == distinct) {
+    "marks"
+  } else if (are_marks || 2 * length(words) <= distinct) {
     "stray_text"
   } else if (all(grepl("^[^A-Za-z0-9]*[0-9.]+[^0-9]*$|^.u2212", words))) {
     "decorated"

@@ -1,95 +1,110 @@
-# Checks on a table's numbers. `where` says which rows are meant, as in ' in group "a"'.
+# Refuses numbers that cannot be fitted. `where` says which rows are meant, as in ' in group "a"'.
 
-# `dropped` marks rows to omit for some other reason.
-complete_rows <- function(table, na_action, dropped = FALSE) {
-  facts <- core_column_facts(table$values)
-  check_finite(table, facts)
-  has_missing <- facts$missing > 0
-  if (!any(has_missing) && !any(dropped)) {
-    table$facts <- facts
-    return(table)
+# The result has its columns' `facts`.
+complete_rows <- function(data, na_action) {
+  data$facts <- core_column_facts(data$values)
+  check_finite(data)
+  check_groups_given(data$group, na_action)
+  missing <- rlang::set_names(data$facts$missing, data$variables)
+  if (all(missing == 0) && !anyNA(data$group)) {
+    return(data)
   }
-  is_complete <- stats::complete.cases(table$values) & !dropped
+  is_complete <- stats::complete.cases(data$values, data$group)
+  dropped <- paste(count_text(sum(!is_complete)), "of", counted(length(is_complete), "row"))
+  missing <- missing[missing > 0]
   if (na_action == "fail") {
+    is_enough <- sum(is_complete) > ncol(data$values)
     fail("missing_values",
-         paste0(columns_that(table$variables[has_missing], "has", "have"),
-                " missing values (NA or NaN), in ", count_text(sum(!is_complete)), " of ",
-                counted(length(is_complete), "row"), "."),
-         "Use `na_action = \"omit\"` to drop those rows, or impute the values first.")
+         paste0(columns_that(names(missing), "has", "have"), " missing values (NA or NaN), in ",
+                dropped, "."),
+         if (is_enough) {
+           "Use `na_action = \"omit\"` to drop those rows, or impute the values first."
+         } else {
+           paste("Too few rows are complete.", emptiest_advice(missing))
+         },
+         columns = names(missing))
   }
-  rlang::inform(paste0("Dropped ", count_text(sum(!is_complete)), " of ",
-                       counted(length(is_complete), "row"), " for missing values."),
+  rlang::inform(paste("Dropped", dropped, "for missing values."),
                 class = "paralingam_message_omitted")
-  table <- take_rows(table, which(is_complete))
-  table$omitted <- which(!is_complete)
-  table
+  data <- take_rows(data, which(is_complete))
+  data$omitted <- sum(!is_complete)
+  data$missing <- missing
+  data$facts <- core_column_facts(data$values)
+  data
 }
 
-check_finite <- function(table, facts) {
-  is_empty <- facts$missing == nrow(table$values)
-  if (any(is_empty)) {
-    fail("empty_column", paste(columns_that(table$variables[is_empty]), "empty."),
-         "Drop empty columns. A separator at the end of each line of a file makes one.")
-  }
-  if (any(facts$infinite > 0)) {
-    fail("infinite_values",
-         paste(columns_that(table$variables[facts$infinite > 0], "has", "have"),
-               "infinite values."),
-         "The usual cause is the log of zero: try `log1p()`, or set those values to NA.")
+emptiest_advice <- function(missing) {
+  worst <- utils::head(missing[order(-missing)], 5)
+  paste0("Impute, or drop the columns with most missing values: ",
+         listed(paste0(quoted(names(worst)), " (", count_text(worst), ")")), ".")
+}
+
+check_groups_given <- function(group, na_action) {
+  if (anyNA(group) && (na_action == "fail" || nlevels(group) == 0)) {
+    fail("missing_values",
+         paste0("`group` is missing in ", counted(sum(is.na(group)), "row"), "."),
+         "Give each row a group, or use `na_action = \"omit\"` to drop those without.")
   }
 }
 
-check_enough_rows <- function(table, where = "") {
-  rows <- nrow(table$values)
-  columns <- ncol(table$values)
+check_finite <- function(data) {
+  empty <- data$variables[data$facts$missing == nrow(data$values)]
+  if (length(empty) > 0) {
+    fail("empty_column", paste(columns_that(empty), "empty."),
+         "Drop empty columns. A separator at the end of each line of a file makes one.",
+         columns = empty)
+  }
+  infinite <- data$variables[data$facts$infinite > 0]
+  if (length(infinite) > 0) {
+    fail("infinite_values", paste(columns_that(infinite, "has", "have"), "infinite values."),
+         "The usual cause is the log of zero: try `log1p()`, or set those values to NA.",
+         columns = infinite)
+  }
+}
+
+check_enough_rows <- function(data, where = "") {
+  rows <- nrow(data$values)
+  columns <- ncol(data$values)
   if (rows > columns) {
     return(invisible())
   }
-  is_whole <- !nzchar(where) && length(table$omitted) == 0
+  if (is_symmetric(data$values)) {
+    fail(c("covariance_matrix", "too_few_rows"),
+         paste0("The table", where, " is symmetric, like a covariance or correlation matrix."),
+         "Pass the observations. Directions come from their shape, which covariances do not hold.")
+  }
+  is_whole <- !nzchar(where) && data$omitted == 0
+  has_gaps <- length(data$missing) > 0
   fail("too_few_rows",
        paste0("There must be more rows than variables, but there ",
               ngettext(rows, "is ", "are "), counted(rows, if (is_whole) "row" else "usable row"),
               where, " for ", counted(columns, "variable"), "."),
-       if (is_whole) transpose_advice,
-       if (length(table$omitted) > 0) "Dropping the columns with most missing values saves rows.",
+       if (is_whole) c(transpose_advice(data$row_names, data$variables), "Use fewer variables."),
+       if (has_gaps) emptiest_advice(data$missing),
        if (nzchar(where)) "Use fewer variables, or merge or drop small groups.",
-       if (is_whole) "Otherwise, use fewer variables.")
+       columns = if (has_gaps) names(data$missing)[order(-data$missing)])
 }
 
-# Returns the columns' facts.
-check_estimable <- function(table, where = "") {
-  check_enough_rows(table, where)
-  facts <- table$facts %||% core_column_facts(table$values)
+# One triangle may have been left empty.
+is_symmetric <- function(values) {
+  nrow(values) == ncol(values) && nrow(values) > 1 && isTRUE(all(diag(values) > 0)) &&
+    all(abs(values - t(values)) <= 1e-6 * abs(values), na.rm = TRUE)
+}
+
+check_columns_vary <- function(data, where = "") {
+  facts <- data$facts %||% core_column_facts(data$values)
   if (any(facts$constant)) {
-    if (!nzchar(where) && length(table$omitted) > 0) where <- " in the complete rows"
-    fail("constant_column",
-         paste0(columns_that(table$variables[facts$constant]), " constant", where, "."),
-         "A constant tells nothing about causes or effects: drop it.")
+    if (!nzchar(where) && data$omitted > 0) where <- " in the complete rows"
+    constant <- data$variables[facts$constant]
+    fail("constant_column", paste0(columns_that(constant), " constant", where, "."),
+         "A constant tells nothing about causes or effects: drop it.", columns = constant)
   }
   magnitudes <- log10(facts$greatest - facts$least)
   extremes <- c(which.min(magnitudes), which.max(magnitudes))
   if (max(abs(magnitudes)) > 300 || diff(magnitudes[extremes]) > 290) {
+    extreme <- data$variables[unique(extremes)]
     fail("extreme_units",
-         paste(columns_that(table$variables[unique(extremes)]),
-               "in units so extreme that weights would overflow."),
-         "Change the units: the graph does not depend on them.")
-  }
-  facts
-}
-
-warn_if_not_continuous <- function(table, facts) {
-  if (any(facts$two_valued)) {
-    caution("two_valued",
-            paste(columns_that(table$variables[facts$two_valued], "has", "have"),
-                  "only two values, used here as numbers."),
-            "The model is for continuous variables, so edges into these are not to be trusted.",
-            "If one is a cause only, as sex is, name it in `prior_knowledge(exogenous = )`.")
-  }
-  is_counter <- facts$counter & nrow(table$values) >= 10
-  if (any(is_counter)) {
-    caution("identifier",
-            paste(columns_that(table$variables[is_counter], "counts", "count"),
-                  "the rows, like an ID."),
-            "Drop it unless it is a measurement.")
+         paste(columns_that(extreme), "in units so extreme that weights would overflow."),
+         "Change the units: the graph does not depend on them.", columns = extreme)
   }
 }

@@ -1,35 +1,21 @@
-# Every table passes through here. A checked table is a list of `values` (a double matrix),
-# `variables`, `row_names` (or NULL) and `omitted` (the numbers of the rows that were dropped).
+# Reads what users call a table, whatever its class, into a data set.
 
 most_variables <- 30000
 
-checked_table <- function(X, na_action) {
-  table <- as_table(X)
-  check_enough_rows(table)
-  table <- complete_rows(table, na_action)
-  facts <- check_estimable(table)
-  warn_if_not_continuous(table, facts)
-  table
-}
-
-as_table <- function(X, argument = "X") {
+as_dataset <- function(X, argument = "X") {
   check_tabular(X, argument)
   if (inherits(X, "Matrix")) X <- as.matrix(X)
   if (is.matrix(X) && (is.numeric(X) || is.logical(X)) && !inherits(X, "integer64")) {
     variables <- checked_names(colnames(X), ncol(X))
-    return(new_table(plain_matrix(X), variables, rownames(X)))
+    return(new_dataset(plain_matrix(X), variables, rownames(X)))
   }
   columns <- flat_columns(X)
-  check_width(length(columns), NROW(X), argument)
+  check_width(length(columns), argument)
   variables <- checked_names(names(columns), length(columns))
   check_numeric(columns, variables, is.matrix(X))
   values <- vapply(columns, as_numbers, numeric(NROW(X)), USE.NAMES = FALSE)
   dim(values) <- c(NROW(X), length(columns))
-  new_table(values, variables, if (is.data.frame(X) && .row_names_info(X) > 0) rownames(X))
-}
-
-new_table <- function(values, variables, row_names) {
-  list(values = values, variables = variables, row_names = row_names, omitted = integer())
+  new_dataset(values, variables, if (is.data.frame(X) && .row_names_info(X) > 0) rownames(X))
 }
 
 is_tabular <- function(X) {
@@ -44,14 +30,14 @@ check_tabular <- function(X, argument) {
          if (rlang::is_string(X)) "Read a file first, for example with `read.csv()`.",
          if (is.list(X)) "Use `data.frame()` on columns, or `multigroup_lingam()` on tables.")
   }
-  check_width(NCOL(X), NROW(X), argument)
+  check_width(NCOL(X), argument, if (is.array(X)) transpose_advice(rownames(X), colnames(X)))
   if (NROW(X) == 0) {
     fail("empty_table", paste0("`", argument, "` has no rows."),
          "Check the filter or the file that it came from.")
   }
 }
 
-check_width <- function(columns, rows, argument) {
+check_width <- function(columns, argument, advice = NULL) {
   if (columns == 0) {
     fail("empty_table", paste0("`", argument, "` has no columns."),
          "Check the selection or the file that it came from.")
@@ -60,11 +46,18 @@ check_width <- function(columns, rows, argument) {
     fail("too_many_variables",
          paste0("`", argument, "` has ", counted(columns, "column"), ", and the limit is ",
                 count_text(most_variables), "."),
-         if (rows < columns) transpose_advice, "Choose the variables that matter most.")
+         advice, "Choose the variables that matter most.")
   }
 }
 
-transpose_advice <- "Variables go in columns: a genes-by-samples matrix needs `t()`."
+# Most wide tables are the right way round, and transposing one would make its samples the
+# variables. So this needs a sign, as `rbind(x, y)` leaves.
+transpose_advice <- function(row_names, column_names) {
+  is_unnamed <- all(column_names == paste0("V", seq_along(column_names)))
+  if (is.character(row_names) && is_unnamed) {
+    "Only the rows have names. If they are the variables, use `t()`: variables go in columns."
+  }
+}
 
 # A double matrix is used as it is, so that a large one is never copied.
 plain_matrix <- function(X) {
@@ -112,9 +105,9 @@ checked_names <- function(names, count) {
          "Name every column. A first column without a name often holds row names: drop it.")
   }
   if (anyDuplicated(names)) {
-    fail("names",
-         paste0("More than one column is named ", name_list(unique(names[duplicated(names)])), "."),
-         "Drop the repeats, or rename them, for example with `make.unique()`.")
+    repeated <- unique(names[duplicated(names)])
+    fail("names", paste0("More than one column is named ", name_list(repeated), "."),
+         "Drop the repeats, or rename them, for example with `make.unique()`.", columns = repeated)
   }
   as.vector(names)
 }
@@ -135,24 +128,4 @@ as_numbers <- function(column) {
     numbers[is_code] <- NA
   }
   numbers
-}
-
-take_rows <- function(table, rows) {
-  table$row_names <- (table$row_names %||% seq_len(nrow(table$values)))[rows]
-  table$values <- table$values[rows, , drop = FALSE]
-  table
-}
-
-# Takes an argument that is either a column's name or one value for each row.
-take_labels <- function(X, labels, argument) {
-  if (rlang::is_string(labels) && length(dim(X)) == 2) {
-    position <- locate(labels, checked_names(colnames(X), ncol(X)), argument, "column")
-    labels <- if (is.data.frame(X)) X[[position]] else X[, position]
-    X <- (if (is.data.frame(X)) as.data.frame(X) else X)[, -position, drop = FALSE]
-  }
-  if (!is.atomic(labels) || length(labels) != NROW(X)) {
-    fail_argument(argument, paste("a column's name or", counted(NROW(X), "value"), "(one a row)"),
-                  labels)
-  }
-  list(X = X, labels = labels)
 }

@@ -1,129 +1,77 @@
-# A model is the plain data behind a fit. CONTRIBUTING.md describes its stored format.
+# A model is the plain data behind a fit. CONTRIBUTING.md lists its fields.
 
-format_version <- 1L
-
-# `found` is the core's result for one group. With lags, it covers the lagged columns too, and
-# column k + p * lag stands for variable k at that lag.
-new_model <- function(method, table, found, stats, settings, prior, rows = nrow(table$values)) {
-  count <- length(table$variables)
-  own <- seq_len(count)
-  model <- list(
-    format_version = format_version, method = method, variables = table$variables,
-    order = found$order[found$order <= count], determined = !own %in% found$free,
-    center = found$center[own], scale = found$scale[own],
-    skewness = found$skewness[own], kurtosis = found$kurtosis[own],
-    dependences = plain_frame(found$dependences[c("from", "to")]),
-    n = rows, omitted = length(table$omitted), lags = 0L,
-    data = if (settings$keep_data) table$values,
-    row_names = if (settings$keep_data) table$row_names,
-    settings = settings, prior = prior, stats = stats
-  )
-  c(model, equations(found, count, rows, settings$edges != "none"))
-}
-
-equations <- function(found, count, rows, has_edges) {
-  if (!has_edges) {
-    return(list(edges = NULL, intercept = rep(NA_real_, count), sigma = rep(NA_real_, count)))
+# What an estimator gives. `estimates` has a number for each variable under each of the names in
+# `node_estimates`. `place` is each variable's place in the causal order, where a tie leaves the
+# order open. `diagnose()` gives further diagnostics, which replicates are spared.
+new_model <- function(nodes, place, estimates, edges, n, stats, diagnostics = list(),
+                      diagnose = NULL, fallback = NULL) {
+  variable <- replace(nodes$column, nodes$role != "variable", NA)
+  for (field in node_estimates) nodes[[field]] <- estimates[[field]][variable]
+  nodes$scale <- estimates$scale[nodes$column]
+  nodes$determined <- nodes$determined & !is.na(variable)
+  nodes$place <- place[variable]
+  if (!is.null(edges)) {
+    edges <- plain_frame(list(
+      from = edges$from, to = edges$to, kind = edges$kind %||% rep("directed", length(edges$to)),
+      estimate = edges$estimate, standardized = edges$standardized
+    ))
   }
-  own <- seq_len(count)
-  edges <- edges_in_units(found, count)
-  shifts <- numeric(count)
-  shifts[unique(edges$to)] <- rowsum(edges$estimate * found$center[edges$from], edges$to)
-  freedom <- rows - tabulate(edges$to, count) - 1
-  sigma <- found$scale[own] * found$unexplained[own] * sqrt(rows / freedom)
-  list(edges = plain_frame(edges), intercept = found$center[own] - shifts,
-       sigma = ifelse(own %in% found$free, sigma, 0))
+  list(nodes = plain_frame(nodes), edges = edges, n = n, stats = stats, diagnostics = diagnostics,
+       diagnose = diagnose, fallback = fallback)
 }
 
-edges_in_units <- function(found, count) {
-  edges <- lapply(found$edges, `[`, found$edges$to <= count)
-  list(from = edges$from, to = edges$to,
-       estimate = edges$coefficient * (found$scale[edges$to] / found$scale[edges$from]),
-       standardized = edges$coefficient)
+node_estimates <- c("center", "scale", "intercept", "sigma", "determined", "skewness", "kurtosis")
+
+# Adds how the model was made, and on what.
+stored_model <- function(model, data, extreme, method, settings, prior, group, groups) {
+  diagnostics <- c(model$diagnostics, if (!is.null(model$diagnose)) model$diagnose(),
+                   list(extreme = extreme))
+  kept <- c("values", "variables", "row_names", "omitted", "subject", "time")
+  validated_model(list(
+    format_version = format_version, method = method, nodes = model$nodes, edges = model$edges,
+    n = model$n, omitted = data$omitted, sources = data$sources,
+    data = if (settings$keep_data) data[names(data) %in% kept], diagnostics = diagnostics,
+    settings = settings, prior = prior, stats = model$stats, group = group, groups = groups
+  ))
 }
 
-plain_frame <- function(columns) list2DF(columns[!vapply(columns, is.null, logical(1))])
-
-variable_of <- function(model, column) (column - 1L) %% length(model$variables) + 1L
-
-lag_of <- function(model, column) (column - 1L) %/% length(model$variables)
-
-lagged_names <- function(variables, lags) {
-  lag <- rep(seq_len(lags), each = length(variables))
-  c(variables, paste0(variables, " (lag ", lag, ")", recycle0 = TRUE))
-}
-
-column_names <- function(model) lagged_names(model$variables, model$lags)
-
-# The `from`, `to` and, for a time series, `lag` columns of a table for users.
-named_arcs <- function(model, from, to) {
-  list(from = model$variables[variable_of(model, from)], to = model$variables[to],
-       lag = if (model$lags > 0) lag_of(model, from))
-}
-
-graph_of <- function(model) {
+validated_model <- function(model) {
+  nodes <- model$nodes
   edges <- model$edges
-  if (model$lags > 0) edges <- edges[edges$from <= length(model$variables), ]
-  graph <- igraph::make_empty_graph(length(model$variables))
-  graph <- igraph::add_edges(graph, as.numeric(rbind(edges$from, edges$to)))
-  # Edges first: once vertices have names, igraph pastes together a name for every edge.
-  igraph::edge_attr(graph) <- list(
-    weight = as.double(edges$estimate), standardized = as.double(edges$standardized)
+  variables <- variable_nodes(nodes)
+  is_directed <- edges$kind == "directed"
+  holds <- c(
+    "its variables are its first nodes" = identical(nodes$column[variables], seq_along(variables)),
+    "each variable has a place and an equation" =
+      !anyNA(nodes$place[variables]) && !anyNA(nodes$type[variables]),
+    "its edges lead from nodes to variables" =
+      all(edges$from %in% seq_along(nodes$name), edges$to %in% variables),
+    "its edges follow its order" =
+      !any(is_directed & nodes$place[edges$from] >= nodes$place[edges$to], na.rm = TRUE),
+    "its data have its variables" =
+      is.null(model$data) || identical(model$data$variables, nodes$name[variables])
   )
-  igraph::vertex_attr(graph) <- list(
-    name = model$variables, order = order(model$order), intercept = model$intercept,
-    sigma = model$sigma, determined = model$determined
-  )
-  graph
-}
-
-new_fit <- function(model) {
-  fit <- graph_of(model)
-  attr(fit, "paralingam") <- model
-  class(fit) <- c(switch(model$method, var = "paralingam_var"), "paralingam", "igraph")
-  fit
-}
-
-check_format <- function(stored) {
-  if (stored$format_version > format_version) {
-    fail("newer_format", "This object was saved by a later version of paralingam.",
-         "Update the package to open it.")
+  if (!all(holds)) {
+    fail("invalid_model", paste0("This model is damaged: it is not true that ",
+                                 listed(names(holds)[!holds], last = " or that "), "."),
+         "Fit it again. If that does not help, please report it.")
   }
-  stored
+  model
 }
 
-model_of <- function(fit) {
-  if (inherits(fit, "paralingam_groups")) {
-    fail("several_groups", "This needs one graph, and the fit has one for each group.",
-         paste0("Choose one, as in `fit[[", quoted(names(fit)[1]), "]]`."))
-  }
-  model <- attr(fit, "paralingam", exact = TRUE)
-  if (is.null(model)) {
-    fail("not_a_fit", paste0("Expected a fit from `paralingam()`, not ", class_text(fit), "."),
-         if (inherits(fit, "igraph")) "Adding or deleting vertices or edges leaves a plain igraph.")
-  }
-  check_format(model)
-}
+variables_of <- function(model) model$nodes$name[variable_nodes(model$nodes)]
 
-# One model for each group, by name, or one without a name.
-models_of <- function(fit) {
-  if (inherits(fit, "paralingam_groups")) lapply(unclass(fit), model_of) else list(model_of(fit))
-}
+# The variables' nodes, causes first.
+order_of <- function(model) order(model$nodes$place, na.last = NA)
 
-# Binds the data frames that `make(model, index)` gives, with a `group` column if there are groups.
-by_group <- function(models, make) {
-  tables <- Map(make, unname(models), seq_along(models))
-  table <- do.call(rbind, tables)
-  if (!is.null(names(models))) {
-    table <- list2DF(c(list(group = rep(names(models), vapply(tables, nrow, integer(1)))), table))
-  }
-  rownames(table) <- NULL
-  table
-}
+# Those that are not determined, and so have noise.
+free_nodes <- function(model) setdiff(order_of(model), which(model$nodes$determined))
 
+# The directed edges.
 edges_of <- function(model) {
-  model$edges %||% fail("no_edges", "This needs edges, and the fit has only an order.",
-                        "Fit again without `edges = \"none\"`.")
+  edges <- model$edges %||% fail("no_edges", "This needs edges, and the fit has only an order.",
+                                 "Fit again without `edges = \"none\"`.")
+  if (all(edges$kind == "directed")) edges else edges[edges$kind == "directed", ]
 }
 
 data_of <- function(model) {
@@ -131,14 +79,10 @@ data_of <- function(model) {
                        "Fit again with `keep_data = TRUE`.")
 }
 
-# The rows that the equations were fitted on, with their lagged columns.
-design_of <- function(model, data = data_of(model), lags = model$lags) {
-  if (lags == 0) data else lagged_design(data, time_windows(model$previous, lags))
+label_of <- function(model) find_estimator(model$method)$label
+
+in_causal_order <- function(nodes, from, to) {
+  order(nodes$lag[from], nodes$place[nodes$column[from]], nodes$place[to])
 }
 
-# For each of `count` variables, the numbers of the edges into it.
-edges_into <- function(to, count) split(seq_along(to), factor(to, seq_len(count)))
-
-standardized <- function(values, center, scale) {
-  (values - rep(center, each = nrow(values))) / rep(scale, each = nrow(values))
-}
+plain_frame <- function(columns) list2DF(columns[!vapply(columns, is.null, logical(1))])

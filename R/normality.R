@@ -36,9 +36,12 @@ kurtosis_score <- function(kurtosis, n) {
 }
 
 # Goes by the residuals that the order was found from, so it needs neither edges nor rows.
+normality_of <- function(model) {
+  nodes <- model$nodes[free_nodes(model), ]
+  normality_table(nodes$name, nodes$skewness, nodes$kurtosis, model$n)
+}
+
 gaussian_looking <- function(model) {
-  free <- model$order[!model$determined[model$order]]
-  table <- normality_table(model$variables[free], model$skewness[free], model$kurtosis[free],
-                           model$n)
+  table <- normality_of(model)
   table$variable[table$gaussian]
 }

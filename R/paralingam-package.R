@@ -6,11 +6,17 @@
 #' @section Conditions:
 #' Errors inherit from `paralingam_error` and warnings from `paralingam_warning`. Each also has a
 #' class for its cause, such as `paralingam_error_missing_values` or
-#' `paralingam_warning_collinear`, so a program can handle one cause and leave the rest.
+#' `paralingam_warning_collinear`, so a program can handle one cause and leave the rest. Errors
+#' carry your `call`. Where particular columns are at fault, the field `columns` names them.
 #'
 #' @section Saved objects:
 #' Fits, priors, bootstraps and checks are plain R data. What `saveRDS()` wrote opens in every
 #' later version of the package.
+#'
+#' This package's functions do not read a fit's igraph part, so they work whichever igraph
+#' saved it. For igraph's own functions, `as.igraph(fit)` makes the graph anew. igraph suggests
+#' `upgrade_graph()`, which drops the fit's class. To renew the fit itself, put the class back:
+#' `fit <- structure(igraph::upgrade_graph(fit), class = class(fit))`.
 #'
 #' @aliases paralingam-package NULL
 #' @keywords internal

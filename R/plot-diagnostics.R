@@ -34,11 +34,12 @@ plot.paralingam_bootstrap <- function(x, ..., type = c("edges", "heatmap", "orde
     })
     return(invisible(x))
   }
-  table <- tidy(x, level = level)
-  in_panels(x$models, main, function(model, group) {
+  boot <- checked_bootstrap(x)
+  table <- tidy(boot, level = level)
+  in_panels(boot$models, main, function(model, group) {
     edges <- if (is.null(table$group)) table else table[table$group == model$group, ]
-    from <- match(edges$from, model$variables) + length(model$variables) * (edges$lag %||% 0)
-    to <- match(edges$to, model$variables)
+    from <- node_at(model$nodes, match(edges$from, model$nodes$name), edges$lag %||% 0)
+    to <- match(edges$to, model$nodes$name)
     if (type == "heatmap") {
       draw_heatmap(new_picture(model, from, to, edges$probability), "probability", 1:5 / 5)
     } else {
@@ -49,9 +50,9 @@ plot.paralingam_bootstrap <- function(x, ..., type = c("edges", "heatmap", "orde
 }
 
 draw_edge_rows <- function(model, edges, from, to, most, level) {
-  units <- model$scale[variable_of(model, from)] / model$scale[to]
+  units <- model$nodes$scale[from] / model$nodes$scale[to]
   top <- utils::head(order(-edges$probability, -abs(edges$estimate * units)), most)
-  names <- abridged(column_names(model), 24)
+  names <- abridged(node_labels(model$nodes), 24)
   percent <- ifelse(edges$probability < 0.01, "<1", floor(100 * edges$probability + 1e-9))
   scaled <- function(column) (edges[[column]] * units)[top]
   draw_rows(paste(names[from], "->", names[to], recycle0 = TRUE)[top], scaled("estimate"),
@@ -66,9 +67,10 @@ draw_edge_rows <- function(model, edges, from, to, most, level) {
 plot.paralingam_checks <- function(x, ..., most = 15, main = NULL) {
   check_no_dots()
   most <- check_count(most, "most")
+  checks <- read_stored(x, "checks")
   suffix <- function(table) if (!is.null(table$group)) paste0(" (", abridged(table$group, 16), ")")
-  residuals <- utils::head(x$normality[order(x$normality$statistic), ], most)
-  pairs <- utils::head(x$independence[!is.na(x$independence$p.value), ], most)
+  residuals <- utils::head(checks$normality[order(checks$normality$statistic), ], most)
+  pairs <- utils::head(checks$independence[!is.na(checks$independence$p.value), ], most)
   panels <- list(
     "Most Gaussian residuals" = list(
       labels = paste0(abridged(residuals$variable, 40), suffix(residuals)),
@@ -77,7 +79,7 @@ plot.paralingam_checks <- function(x, ..., most = 15, main = NULL) {
     ),
     "Most dependent pairs of residuals" = list(
       labels = paste0(abridged(pairs$first, 24), ", ", abridged(pairs$second, 24), suffix(pairs)),
-      p = pairs$p.adjusted, level = x$alpha, is_bad = pairs$dependent,
+      p = pairs$p.adjusted, level = checks$alpha, is_bad = pairs$dependent,
       axis = "Evidence of dependence"
     )
   )

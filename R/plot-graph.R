@@ -8,12 +8,12 @@ draw_graph <- function(picture) {
   boxes <- place_boxes(picture, route, size - c(0, key_height))
   boxes$y <- boxes$y + key_height
   draw_edges(picture, route, boxes)
-  own <- seq_along(picture$labels)
-  graphics::rect(boxes$x[own] - boxes$width[own] / 2, boxes$y[own] - boxes$height / 2,
-                 boxes$x[own] + boxes$width[own] / 2, boxes$y[own] + boxes$height / 2,
+  named <- seq_along(picture$labels)
+  graphics::rect(boxes$x[named] - boxes$width[named] / 2, boxes$y[named] - boxes$height / 2,
+                 boxes$x[named] + boxes$width[named] / 2, boxes$y[named] + boxes$height / 2,
                  col = ifelse(picture$is_focus, "#F0E442", "grey96"), border = "grey40",
                  lty = ifelse(picture$is_lagged, 3, 1), lwd = min(1, 1.5 * boxes$cex), xpd = NA)
-  graphics::text(boxes$x[own], boxes$y[own], picture$labels, cex = boxes$cex, xpd = NA)
+  graphics::text(boxes$x[named], boxes$y[named], picture$labels, cex = boxes$cex, xpd = NA)
   if (key_height > 0) {
     key <- c("positive", "negative", "wider is stronger")
     graphics::legend("bottom", key, col = c(sign_colours, NA), lwd = 3, horiz = TRUE, bty = "n",

@@ -23,7 +23,7 @@ plot.paralingam <- function(x, ..., type = c("auto", "graph", "heatmap"), around
   check_no_dots()
   type <- match_option(type, "type", c("auto", "graph", "heatmap"))
   models <- models_of(x)
-  focus <- if (!is.null(around)) locate(around, models[[1]]$variables, "around")
+  focus <- if (!is.null(around)) locate(around, variables_of(models[[1]]), "around")
   steps <- check_count(steps, "steps")
   in_panels(models, main, function(model, group) {
     edges <- edges_of(model)
@@ -45,9 +45,9 @@ colour_of <- function(value) unname(sign_colours[1 + (value < 0)])
 
 # What to draw: `labels` in causal order, and edges `from` and `to` positions among them.
 new_picture <- function(model, from, to, value, focus = NULL, steps = 1) {
-  count <- length(model$variables)
-  nodes <- c(outer(model$order, count * (model$lags:0), `+`))
-  shown <- c(seq_len(count), from)
+  lag <- model$nodes$lag
+  nodes <- order(-lag, model$nodes$place[model$nodes$column])
+  shown <- c(variable_nodes(model$nodes), from)
   is_shown <- rep(TRUE, length(from))
   if (!is.null(focus)) {
     shown <- focus
@@ -57,7 +57,7 @@ new_picture <- function(model, from, to, value, focus = NULL, steps = 1) {
     }
   }
   nodes <- nodes[nodes %in% shown]
-  list(labels = abridged(column_names(model)[nodes], 40), is_lagged = nodes > count,
+  list(labels = abridged(node_labels(model$nodes)[nodes], 40), is_lagged = lag[nodes] > 0,
        is_focus = nodes %in% focus, from = match(from[is_shown], nodes),
        to = match(to[is_shown], nodes), value = value[is_shown])
 }

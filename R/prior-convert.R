@@ -8,8 +8,9 @@
 #' Variables that are in the table but not in `x` are unconstrained.
 #'
 #' @param x The result of `pcalg::pc()`, `pcalg::skeleton()` or `pcalg::ges()`, a bnlearn network, a
-#'   `graphNEL`, an igraph, or an adjacency matrix with names. A plain matrix does not say which way
-#'   it is to be read, so only its skeleton can be used.
+#'   `graphNEL`, an igraph, one of our fits, or an adjacency matrix with names. A plain matrix does
+#'   not say which way it is to be read, so only its skeleton can be used. The prior matrices of
+#'   Python's lingam, with -1 for unknown, are about paths and are refused.
 #' @param directed Should the directed edges of `x` bind too? They then become required arcs, and a
 #'   cycle among them is an error. Undirected and conflicting edges stay open. A score-based learner
 #'   such as `bnlearn::hc()` directs some edges arbitrarily, so pass its `bnlearn::cpdag()`.
@@ -50,6 +51,7 @@ arc_marks <- function(x, directed) {
     children <- graph::edges(x)
     return(marks_of(graph::nodes(x), rep(names(children), lengths(children)), unlist(children)))
   }
+  if (has_model(x)) x <- graph_of(model_of(x))
   if (inherits(x, "igraph")) {
     arcs <- igraph::as_edgelist(x)
     if (!igraph::is_directed(x)) arcs <- rbind(arcs, arcs[, 2:1])
@@ -71,6 +73,12 @@ is_adjacency <- function(x) {
 }
 
 matrix_marks <- function(x, directed) {
+  if (is.matrix(x) && is.numeric(x) && -1 %in% x && all(x %in% c(-1, 0, 1, NA))) {
+    fail(c("prior_coding", "argument"),
+         "The matrix holds -1, which means unknown in the priors of Python's lingam and lingamr.",
+         "Those speak of paths, not arcs. State what is known with `prior_knowledge()`.",
+         "If the numbers are the signs of edges, pass `x != 0`.")
+  }
   if (!is_adjacency(x) || identical(attr(x, "type"), "pag")) {
     fail_argument("x", "a CPDAG, skeleton or DAG, or a square matrix with the same names both ways",
                   x)
@@ -79,5 +87,10 @@ matrix_marks <- function(x, directed) {
     fail("orientation", "A plain matrix does not say whether it is [from, to] or [to, from].",
          "Pass the learner's own result, or use `directed = FALSE`.")
   }
-  t(matrix(c(unclass(x)) != 0, nrow(x), dimnames = dimnames(x)))
+  marks <- t(matrix(c(unclass(x)) != 0, nrow(x), dimnames = dimnames(x)))
+  if (nrow(x) > 1 && all(marks) && !all(unclass(x) == 1)) {
+    caution("empty_prior", "The matrix has no zero, so this prior forbids nothing.",
+            "For correlations or probabilities, pass a comparison such as `abs(x) > 0.5`.")
+  }
+  marks
 }

@@ -4,7 +4,7 @@ flag_bits <- c(precedes = 1L, forbidden = 2L, required = 4L)
 
 has_flag <- function(flags, name) (flags & as.raw(flag_bits[[name]])) != 0
 
-as_flags <- function(precedes, forbidden = FALSE, required = FALSE) {
+as_flags <- function(precedes, forbidden, required) {
   bits <- precedes * flag_bits[["precedes"]] + forbidden * flag_bits[["forbidden"]] +
     required * flag_bits[["required"]]
   matrix(as.raw(bits), nrow(precedes))
@@ -14,10 +14,7 @@ prior_flags <- function(prior, variables) {
   if (is.null(prior)) {
     return(NULL)
   }
-  if (!inherits(prior, "paralingam_prior")) {
-    fail_argument("prior", "made by `prior_knowledge()` or `as_prior_knowledge()`", prior)
-  }
-  locate(prior_variables(check_format(prior)), variables, "prior")
+  locate(prior_variables(prior), variables, "prior")
   rules <- stated_constraints(prior, variables)
   if (nrow(prior$blacklist) > 0) {
     rules$precedes <- rules$precedes | upstream_of(!rules$forbidden)
@@ -27,11 +24,25 @@ prior_flags <- function(prior, variables) {
   as_flags(rules$precedes, rules$forbidden, rules$required)
 }
 
-# Leaves the search no choice.
-chain_of <- function(order) {
-  precedes <- matrix(FALSE, length(order), length(order))
-  precedes[cbind(order[-length(order)], order[-1])] <- TRUE
-  precedes
+# Adds a row for each of the nodes of the past.
+with_lagged_flags <- function(flags, prior, nodes) {
+  if (is.null(flags) || !has_past(nodes)) {
+    return(flags)
+  }
+  arcs <- prior$lagged
+  is_beyond <- arcs$lag > greatest_lag(nodes)
+  if (any(is_beyond & arcs$required)) {
+    fail("prior_lag",
+         paste0("The prior requires ", listed(lagged_arc_text(arcs[is_beyond & arcs$required, ])),
+                ", but the fit has ", counted(greatest_lag(nodes), "lag"), "."),
+         "Set `lags` to at least that.")
+  }
+  arcs <- arcs[!is_beyond, ]
+  flags <- rbind(flags, matrix(as.raw(0), length(nodes$name) - nrow(flags), ncol(flags)))
+  from <- node_at(nodes, match(arcs$from, nodes$name), arcs$lag)
+  flags[cbind(from, match(arcs$to, nodes$name))] <-
+    as.raw(flag_bits[ifelse(arcs$required, "required", "forbidden")])
+  flags
 }
 
 # What holds whichever other variables the table has.
@@ -60,14 +71,16 @@ check_compatible <- function(clashes, is_first_and_last, variables) {
     fail("prior_conflict",
          paste0("The prior makes ", name_list(variables[is_first_and_last]),
                 " both exogenous and a sink."),
-         "A variable with neither parents nor children can be left out of the table.")
+         "A variable with neither parents nor children can be left out of the table.",
+         columns = variables[is_first_and_last])
   }
   if (any(clashes)) {
     arcs <- which(clashes, arr.ind = TRUE)
     fail("prior_conflict",
          paste0("The prior both requires and forbids ",
                 listed(arc_text(variables[arcs[, 1]], variables[arcs[, 2]])), "."),
-         "Arcs are forbidden by the blacklist, and by `tiers`, `exogenous` and `sinks`.")
+         "Arcs are forbidden by the blacklist, and by `tiers`, `exogenous` and `sinks`.",
+         columns = variables[unique(c(arcs))])
   }
 }
 
@@ -99,5 +112,5 @@ check_acyclic <- function(precedes, variables, explanation = NULL) {
        paste0("The prior has a cycle, in which each must come before the next: ",
               paste(quoted(variables[cycle]), collapse = " -> "), "."),
        "Required arcs and tiers set an order. Exogenous variables come first, and sinks last.",
-       explanation, "Remove one of these constraints.")
+       explanation, "Remove one of these constraints.", columns = variables[unique(cycle)])
 }

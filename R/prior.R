@@ -8,7 +8,10 @@
 #' When a ban on one direction removes an edge that the data support, the fit warns, because the
 #' pair may be misordered. State a known direction with `tiers` or `whitelist`.
 #'
-#' For a time series, the prior concerns the same-time graph alone.
+#' Variables that the prior keeps apart may still be dependent, as sex and treatment arm can be.
+#' [total_effects()] then adjusts for that, and [simulate()][simulate.paralingam] keeps it.
+#'
+#' For a time series, the prior concerns the same-time graph, except for arcs that have a `lag`.
 #'
 #' @param tiers A list of character vectors, earliest first. A variable comes after all earlier
 #'   tiers and cannot cause them. Variables in no tier are unconstrained.
@@ -16,6 +19,8 @@
 #' @param sinks Variables that have no children and come last.
 #' @param blacklist,whitelist Forbidden and required arcs, as in bnlearn: a data frame or matrix
 #'   with columns `from` and `to`, or one arc as `c(from, to)`. A required arc is never pruned.
+#'   For [var_lingam()], a `lag` column says how many steps `from` comes before `to`, so rows of
+#'   [tidy()][tidy.paralingam] can be passed back.
 #' @return An object for the `prior` argument of [paralingam()], [multigroup_lingam()] and
 #'   [var_lingam()].
 #' @seealso [as_prior_knowledge()] makes one from the result of pcalg or bnlearn.
@@ -30,16 +35,25 @@
 #' @export
 prior_knowledge <- function(tiers = NULL, exogenous = NULL, sinks = NULL, blacklist = NULL,
                             whitelist = NULL) {
+  banned <- checked_arcs(blacklist, "blacklist")
+  required <- checked_arcs(whitelist, "whitelist")
   prior <- structure(
     list(format_version = format_version, tiers = checked_tiers(tiers),
          exogenous = unique(check_names(exogenous %||% character(), "exogenous")),
          sinks = unique(check_names(sinks %||% character(), "sinks")),
-         blacklist = checked_arcs(blacklist, "blacklist"),
-         whitelist = checked_arcs(whitelist, "whitelist")),
+         blacklist = same_time_arcs(banned), whitelist = same_time_arcs(required),
+         lagged = lagged_arcs(banned, required)),
     class = "paralingam_prior"
   )
   stated_constraints(prior, prior_variables(prior))
   prior
+}
+
+checked_prior <- function(prior) {
+  if (!inherits(prior, "paralingam_prior")) {
+    fail_argument("prior", "made by `prior_knowledge()` or `as_prior_knowledge()`", prior)
+  }
+  read_stored(prior, "prior")
 }
 
 checked_tiers <- function(tiers) {
@@ -50,9 +64,9 @@ checked_tiers <- function(tiers) {
   tiers <- lapply(unname(tiers), function(tier) unique(check_names(tier %||% character(), "tiers")))
   members <- unlist(tiers)
   if (anyDuplicated(members)) {
-    fail("prior_conflict",
-         paste0("More than one tier holds ", name_list(unique(members[duplicated(members)])), "."),
-         "Keep each variable in one tier.")
+    repeated <- unique(members[duplicated(members)])
+    fail("prior_conflict", paste0("More than one tier holds ", name_list(repeated), "."),
+         "Keep each variable in one tier.", columns = repeated)
   }
   tiers[lengths(tiers) > 0]
 }
@@ -65,7 +79,47 @@ checked_arcs <- function(arcs, argument) {
   if (is.null(ends)) {
     fail_argument(argument, "a table with the columns `from` and `to`", arcs)
   }
-  unique(data.frame(from = check_names(ends[[1]], argument), to = check_names(ends[[2]], argument)))
+  others <- tolower(names(arcs))
+  if (all(c("from", "to", "group") %in% others)) {
+    caution("ignored_column", paste0("The `group` column of `", argument, "` has no effect."),
+            "A prior binds every group.")
+  }
+  lags <- if (all(c("from", "to", "lag") %in% others)) arcs[[match("lag", others)]]
+  unique(data.frame(from = check_names(ends[[1]], argument), to = check_names(ends[[2]], argument),
+                    lag = checked_lags(lags %||% integer(length(ends[[1]])), argument)))
+}
+
+checked_lags <- function(lags, argument) {
+  # A matrix of arcs holds its lags as text.
+  numbers <- if (is.numeric(lags)) lags else suppressWarnings(as.numeric(as.character(lags)))
+  for (lag in unique(numbers)) check_count(lag, paste0(argument, "$lag"), least = 0)
+  as.integer(numbers)
+}
+
+same_time_arcs <- function(arcs) arcs[arcs$lag == 0, c("from", "to")]
+
+lagged_arcs <- function(banned, required) {
+  arcs <- rbind(banned[banned$lag > 0, ], required[required$lag > 0, ], make.row.names = FALSE)
+  clashes <- arcs[duplicated(arcs), ]
+  if (nrow(clashes) > 0) {
+    fail("prior_conflict",
+         paste0("The prior both requires and forbids ", listed(lagged_arc_text(clashes)), "."),
+         "Keep each arc in one list.", columns = union(clashes$from, clashes$to))
+  }
+  arcs$required <- seq_len(nrow(arcs)) > sum(banned$lag > 0)
+  arcs
+}
+
+lagged_arc_text <- function(arcs) {
+  paste(arc_text(arcs$from, arcs$to), "at lag", arcs$lag, recycle0 = TRUE)
+}
+
+check_no_lags <- function(prior) {
+  if (NROW(prior$lagged) > 0) {
+    fail("prior_lag", paste0("The prior has lagged arcs: ", listed(lagged_arc_text(prior$lagged)),
+                             "."),
+         "Only `var_lingam()` has lags. Otherwise keep the rows whose `lag` is 0.")
+  }
 }
 
 # By name if it has them, since `to` may come first. NULL if it cannot be told.
@@ -79,18 +133,26 @@ arc_ends <- function(arcs) {
 }
 
 prior_variables <- function(prior) {
-  as.character(unique(unlist(prior[c("tiers", "exogenous", "sinks", "blacklist", "whitelist")],
-                             use.names = FALSE)))
+  names <- c(prior[c("tiers", "exogenous", "sinks", "blacklist", "whitelist")],
+             prior$lagged[c("from", "to")])
+  as.character(unique(unlist(names, use.names = FALSE)))
 }
 
 #' @export
 print.paralingam_prior <- function(x, ...) {
-  say("Prior knowledge of ", counted(length(prior_variables(x)), "variable"))
-  for (k in seq_len(min(length(x$tiers), 10))) say("Tier ", k, ": ", name_list(x$tiers[[k]], 8))
-  if (length(x$tiers) > 10) say("... and ", counted(length(x$tiers) - 10, "more tier"))
-  if (length(x$exogenous) > 0) say("Exogenous: ", name_list(x$exogenous, 8))
-  if (length(x$sinks) > 0) say("Sinks: ", name_list(x$sinks, 8))
-  if (nrow(x$blacklist) > 0) say("Forbidden: ", listed(arc_text(x$blacklist$from, x$blacklist$to)))
-  if (nrow(x$whitelist) > 0) say("Required: ", listed(arc_text(x$whitelist$from, x$whitelist$to)))
+  warn_of_dots()
+  prior <- read_stored(x, "prior")
+  tiers <- prior$tiers
+  say("Prior knowledge of ", counted(length(prior_variables(prior)), "variable"))
+  for (k in seq_len(min(length(tiers), 10))) say("Tier ", k, ": ", name_list(tiers[[k]], 8))
+  if (length(tiers) > 10) say("... and ", counted(length(tiers) - 10, "more tier"))
+  if (length(prior$exogenous) > 0) say("Exogenous: ", name_list(prior$exogenous, 8))
+  if (length(prior$sinks) > 0) say("Sinks: ", name_list(prior$sinks, 8))
+  say_arcs <- function(title, arcs, is_lagged_kind) {
+    texts <- c(arc_text(arcs$from, arcs$to), lagged_arc_text(prior$lagged[is_lagged_kind, ]))
+    if (length(texts) > 0) say(title, listed(texts))
+  }
+  say_arcs("Forbidden: ", prior$blacklist, !prior$lagged$required)
+  say_arcs("Required: ", prior$whitelist, prior$lagged$required)
   invisible(x)
 }

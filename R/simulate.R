@@ -1,7 +1,9 @@
 #' Simulate from a fit, with or without an intervention
 #'
 #' Draws each variable's noise from its own residuals, independently of the others', and passes it
-#' through the fitted equations.
+#' through the fitted equations. Exogenous variables are drawn together, as whole rows, so they keep
+#' their joint distribution. So are the residuals of variables that a prior keeps apart although
+#' they are clearly correlated.
 #'
 #' @param object A fit from [paralingam()] or one of its variants. With groups, one group's fit.
 #' @param nsim The number of rows. By default, as many as were fitted. For a time series, they are
@@ -24,21 +26,18 @@ simulate.paralingam <- function(object, nsim = nobs(object), seed = NULL, interv
   check_no_dots()
   model <- model_of(object)
   nsim <- check_count(nsim, "nsim")
-  fixed <- fixed_values(intervene, model$variables, nsim)
+  variables <- variables_of(model)
+  fixed <- fixed_values(intervene, variables, nsim)
   if (!is.null(seed)) withr::local_seed(check_count(seed, "seed", -.Machine$integer.max))
-  noise <- residuals_of(model)
-  inputs <- matrix(0, nsim, ncol(noise))
-  for (k in seq_len(ncol(noise))) {
-    inputs[, k] <- model$intercept[k] + noise[sample.int(nrow(noise), nsim, replace = TRUE), k]
-  }
-  for (k in seq_along(fixed$positions)) inputs[, fixed$positions[k]] <- fixed$values[[k]]
-  edges <- model$edges[!model$edges$to %in% fixed$positions, ]
-  values <- if (model$lags > 0) {
-    simulate_series(model, edges, inputs)
+  residuals <- residuals_of(model)
+  rows <- lapply(variables, function(name) sample.int(nrow(residuals), nsim, replace = TRUE))
+  rows <- rows[draw_leaders(model)]
+  values <- if (has_past(model$nodes)) {
+    simulate_series(model, residuals, rows, fixed)
   } else {
-    propagate(inputs, edges, model$order)
+    simulate_rows(model, residuals, rows, fixed)
   }
-  colnames(values) <- model$variables
+  colnames(values) <- variables
   as.data.frame(values)
 }
 
@@ -61,27 +60,51 @@ fixed_values <- function(intervene, variables, rows) {
   list(positions = locate(names(intervene), variables, "intervene"), values = as.list(intervene))
 }
 
-# Solves values = inputs + values %*% weights by forward substitution along `order`.
-propagate <- function(inputs, edges, order, finish = identity) {
-  into <- edges_into(edges$to, ncol(inputs))
-  for (target in order[lengths(into)[order] > 0]) {
-    own <- into[[target]]
-    inputs[, target] <- finish(
-      inputs[, target] + inputs[, edges$from[own], drop = FALSE] %*% edges$estimate[own]
-    )
+# For each variable, the one whose draw of rows it shares.
+draw_leaders <- function(model) {
+  leaders <- variable_nodes(model$nodes)
+  links <- model_links(model)
+  is_kept <- (links$is_clear | links$is_exogenous) & links$first %in% leaders
+  for (node in unique(links$first[is_kept])) {
+    if (leaders[node] == node) {
+      leaders[linked_to(node, links$first[is_kept], links$second[is_kept])] <- node
+    }
   }
-  inputs
+  leaders
 }
 
-simulate_series <- function(model, edges, inputs) {
-  count <- length(model$variables)
-  is_lagged <- edges$from > count
-  lagged <- matrix(0, count * model$lags, count)
-  lagged[cbind(edges$from - count, edges$to)[is_lagged, , drop = FALSE]] <-
-    edges$estimate[is_lagged]
-  solved <- function(values) propagate(values, edges[!is_lagged, ], model$order)
-  start <- data_of(model)[rev(time_windows(model$previous, model$lags)[1, -1]), , drop = FALSE]
-  windows <- time_windows(c(NA, seq_len(model$lags + nrow(inputs) - 1)), model$lags)
+simulate_rows <- function(model, residuals, rows, fixed) {
+  edges <- edges_of(model)
+  into <- edges_into(edges$to, length(rows))
+  values <- matrix(0, length(rows[[1]]), length(rows))
+  for (node in order_of(model)) {
+    values[, node] <- if (node %in% fixed$positions) {
+      fixed$values[[match(node, fixed$positions)]]
+    } else if (length(into[[node]]) == 0) {
+      # The observed values themselves, so that a 0 or a 1 stays exactly that.
+      model$data$values[rows[[node]], node]
+    } else {
+      signal <- parents_sum(values, edges, into[[node]]) + model$nodes$intercept[node]
+      equation_of(model$nodes, node)$draw(signal, residuals[rows[[node]], node])
+    }
+  }
+  values
+}
+
+# Linear equations can be solved for the same-time effects once, and not at every step.
+simulate_series <- function(model, residuals, rows, fixed) {
+  nodes <- model$nodes
+  count <- length(rows)
+  lags <- greatest_lag(nodes)
+  inputs <- matrix(0, length(rows[[1]]), count)
+  for (k in seq_len(count)) inputs[, k] <- nodes$intercept[k] + residuals[rows[[k]], k]
+  for (k in seq_along(fixed$positions)) inputs[, fixed$positions[k]] <- fixed$values[[k]]
+  edges <- edges_of(model)
+  edges <- edges[!edges$to %in% fixed$positions, ]
+  lagged <- do.call(rbind, lapply(seq_len(lags), weights_at, nodes, edges, edges$estimate))
+  solved <- function(values) propagate(values, edges[nodes$lag[edges$from] == 0, ], order_of(model))
+  start <- model$data$values[rev(time_windows(model$data, lags)[1, -1]), , drop = FALSE]
+  windows <- outer(lags + seq_len(nrow(inputs)), 0:lags, `-`)
   values <- run_series(rbind(start, inputs), windows, solved(lagged), solved(inputs))
   unname(values[windows[, 1], , drop = FALSE])
 }

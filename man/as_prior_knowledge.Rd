@@ -8,8 +8,9 @@ as_prior_knowledge(x, directed = FALSE)
 }
 \arguments{
 \item{x}{The result of \code{pcalg::pc()}, \code{pcalg::skeleton()} or \code{pcalg::ges()}, a bnlearn network, a
-\code{graphNEL}, an igraph, or an adjacency matrix with names. A plain matrix does not say which way
-it is to be read, so only its skeleton can be used.}
+\code{graphNEL}, an igraph, one of our fits, or an adjacency matrix with names. A plain matrix does
+not say which way it is to be read, so only its skeleton can be used. The prior matrices of
+Python's lingam, with -1 for unknown, are about paths and are refused.}
 
 \item{directed}{Should the directed edges of \code{x} bind too? They then become required arcs, and a
 cycle among them is an error. Undirected and conflicting edges stay open. A score-based learner

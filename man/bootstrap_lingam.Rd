@@ -27,16 +27,23 @@ Refits resamples of the rows, with the fit's own settings and prior. Groups are 
 within itself. Time series are rebuilt from resampled residuals.
 }
 \section{Running in parallel}{
-The replicates go through \code{\link[future.apply:future_lapply]{future.apply::future_lapply()}}, so \code{\link[future:plan]{future::plan()}} takes them to
-other processes, a cluster or a scheduler. The package must be installed there. After
+The replicates run as futures, so \code{\link[future:plan]{future::plan()}} takes them to other
+processes, a cluster or a scheduler. The package must be installed there. After
 \code{set.seed()}, the result is the same for any plan and any number of threads. For a progress bar,
-wrap the call in \code{\link[progressr:with_progress]{progressr::with_progress()}}.
+wrap the call in \code{\link[progressr:with_progress]{progressr::with_progress()}}. An interrupt stops the workers too.
 }
 
 \section{Degenerate resamples}{
 A resample with a constant column, or with more determined variables than the fit has, cannot be
 compared with it. Such resamples are counted, reported in one warning, and left out. A resample
 holds only about 63\% of the distinct rows, so a table with nearly that many variables is refused.
+}
+
+\section{Other warnings}{
+Repeated rows look like evidence, so with few rows a variable the resamples hold many edges that
+the fit lacks. A warning says when the typical one has over twice the fit's edges, and five more.
+Replicates of \code{\link[=ica_lingam]{ica_lingam()}} that did not converge are kept, since leaving them out would
+overstate the stability, and are counted in a warning.
 }
 
 \examples{

@@ -30,7 +30,7 @@ which \code{adjacency_matrix()} and \code{coef()} return one matrix for each gro
 
 \item{lag}{For a \code{\link[=var_lingam]{var_lingam()}} fit, how many steps the cause comes before the effect.}
 
-\item{...}{For \code{coef()}, passed to \code{adjacency_matrix()}. Otherwise unused.}
+\item{...}{For \code{coef()}, passed to \code{adjacency_matrix()}. Otherwise they have no effect.}
 
 \item{weights}{igraph's layouts, distances and centralities refuse or misread negative weights.
 \code{"absolute"} drops the signs, and \code{"none"} drops the weights.}
@@ -41,9 +41,10 @@ which \code{adjacency_matrix()} and \code{coef()} return one matrix for each gro
 \item \code{adjacency_matrix()} and \code{coef()}: the weights, in the order of the table's columns. Rows are
 causes and columns are effects, \strong{[from, to]}. Python's lingam has the transpose.
 \item \code{search_stats()}: a list of \code{backend}, \code{simd}, \code{threads}, \code{pair_tests}, \code{order_seconds} and
-\code{edge_seconds}. Unlike the graph, these vary with the machine and the settings.
+\code{edge_seconds}. Unlike the graph, these vary with the machine and the settings. ICA adds
+whether it \code{converged}.
 \item \code{nobs()}: the number of rows used.
-\item \code{as.igraph()}: a plain graph, without the data.
+\item \code{as.igraph()}: a plain graph, without the data, made anew for the installed igraph.
 }
 }
 \description{

@@ -15,7 +15,7 @@ check_assumptions(fit, ..., alpha = 0.05)
 \arguments{
 \item{fit}{A fit from \code{\link[=paralingam]{paralingam()}} or one of its variants, with its edges and its rows.}
 
-\item{...}{Must be empty.}
+\item{...}{Must be empty. In the methods, anything given here gets a warning.}
 
 \item{alpha}{The chance of finding any dependent pair when the model holds. Groups share it.}
 
@@ -28,16 +28,18 @@ methods. With groups, its tables have a \code{group} column.
 \item \code{normality}: for each \code{variable}, its residual's \code{skewness}, \code{kurtosis} (3 if Gaussian),
 \code{statistic}, \code{p.value}, \code{p.adjusted}, and whether it looks \code{gaussian}.
 \item \code{independence}: for each pair, \code{first} and \code{second} in causal order, the \code{statistic}, its \code{df},
-the \code{strength} (the root sum of squared correlations between the features), \code{p.value},
+the \code{strength} of the dependence (from 0 to 1), \code{p.value},
 \code{p.adjusted}, and whether it is \code{dependent}. The most dependent come first. \code{tidy()} gives it.
-\item \code{non_gaussian}, \code{independent}: whether each assumption passed. \code{glance()} gives them.
+\item \code{non_gaussian}, \code{independent}: \code{FALSE} if the check found against that assumption.
+\code{glance()} gives them.
 }
 }
 \description{
 Tests the two assumptions that the residuals can speak to, and prints a verdict in plain words.
 }
 \section{Non-Gaussian noise}{
-Directions can be told only if at most one variable has Gaussian noise. Each residual gets
+Directions can be told only if at most one variable has Gaussian noise. What each variable has
+left after regression on all earlier ones, which is what the order was found from, gets
 D'Agostino and Pearson's test of skewness and kurtosis. It counts as non-Gaussian if its
 Holm-adjusted p-value is at most 0.01. With few rows, noise can look Gaussian when it is not, but
 then there are too few rows to tell directions from it as well.
@@ -45,16 +47,19 @@ then there are too few rows to tell directions from it as well.
 
 \section{Independent noise}{
 A hidden common cause, a curved relation, a spread that changes with a cause, or a wrong order
-each leave residuals dependent, though not correlated. Each pair gets a chi-squared test on the
-first four cosines of their ranks. That is HSIC with a kernel of four features, and its time
-grows only linearly with the rows. The earlier residual's linear part is removed from its
-features, which allows for the regression that was fitted. The p-values are Holm-adjusted.
+each leave residuals dependent, though not correlated. The test of a pair sums the squared
+covariances between the sines and cosines of one residual and those of the other, at four
+frequencies. The earlier residual's linear part is removed, which allows for the regression that
+was fitted. The p-values come from a chi-squared distribution with three matched moments, and are
+Holm-adjusted. Time grows only linearly with the rows.
 
-Passing is not proof. In simulations, a hidden cause that explains half of two variables'
-variance was found half the time with 1,000 rows, and always with 3,000. One that is itself
-Gaussian can go unseen. False alarms were near \code{alpha} for flat noise, and up to twice that for
-very skewed noise. With very many rows, departures too small to matter are flagged, so read
-\code{strength} too. Determined variables have no noise and are left out.
+Passing is not proof, and a failure casts doubt on every edge, not only on the pairs that it
+names. A hidden cause that is itself Gaussian can go unseen. With very many rows, departures too
+small to matter are flagged, so read \code{strength} too. Repeated rows look like dependence.
+\code{vignette("paralingam")} gives the measured rates of false alarms and of detection.
+
+Determined variables have no noise and are left out. A pair is not tested, and has an \code{NA}
+p-value, if both are exogenous in the prior or if the earlier has only two values.
 }
 
 \examples{

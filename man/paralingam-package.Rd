@@ -18,13 +18,19 @@ Learns a causal order and a weighted graph from observational data under the lin
 
 Errors inherit from \code{paralingam_error} and warnings from \code{paralingam_warning}. Each also has a
 class for its cause, such as \code{paralingam_error_missing_values} or
-\code{paralingam_warning_collinear}, so a program can handle one cause and leave the rest.
+\code{paralingam_warning_collinear}, so a program can handle one cause and leave the rest. Errors
+carry your \code{call}. Where particular columns are at fault, the field \code{columns} names them.
 }
 
 \section{Saved objects}{
 
 Fits, priors, bootstraps and checks are plain R data. What \code{saveRDS()} wrote opens in every
 later version of the package.
+
+This package's functions do not read a fit's igraph part, so they work whichever igraph
+saved it. For igraph's own functions, \code{as.igraph(fit)} makes the graph anew. igraph suggests
+\code{upgrade_graph()}, which drops the fit's class. To renew the fit itself, put the class back:
+\code{fit <- structure(igraph::upgrade_graph(fit), class = class(fit))}.
 }
 
 \author{

@@ -6,7 +6,7 @@
 \alias{residuals.paralingam}
 \title{Fitted values, residuals and predictions}
 \usage{
-\method{predict}{paralingam}(object, newdata = NULL, variables = NULL, ...)
+\method{predict}{paralingam}(object, newdata = NULL, variables = NULL, ..., id = NULL, time = NULL)
 
 \method{fitted}{paralingam}(object, ...)
 
@@ -17,12 +17,16 @@
 \code{residuals()} return one matrix for each, and \code{predict()} needs one group's fit.}
 
 \item{newdata}{A table with the parents of \code{variables}, matched by name. Other columns are
-ignored, and a missing value gives \code{NA} only where it is needed. For a time series, the rows
-are consecutive times of one subject, and the first have no past to predict from.}
+ignored, and a missing value gives \code{NA} only where it is needed. For a time series, that includes
+rows whose past is not in \code{newdata}.}
 
 \item{variables}{The names of the variables to predict. By default, all.}
 
 \item{...}{Must be empty.}
+
+\item{id, time}{For a time series, as in \code{\link[=var_lingam]{var_lingam()}}. By default, the columns of \code{newdata} that
+are named as in the fit. If the fit had them and \code{newdata} does not, a warning says that its
+rows are taken for consecutive times.}
 }
 \value{
 A matrix with a column for each variable, and the row names of the data.

@@ -21,7 +21,9 @@ tiers and cannot cause them. Variables in no tier are unconstrained.}
 \item{sinks}{Variables that have no children and come last.}
 
 \item{blacklist, whitelist}{Forbidden and required arcs, as in bnlearn: a data frame or matrix
-with columns \code{from} and \code{to}, or one arc as \code{c(from, to)}. A required arc is never pruned.}
+with columns \code{from} and \code{to}, or one arc as \code{c(from, to)}. A required arc is never pruned.
+For \code{\link[=var_lingam]{var_lingam()}}, a \code{lag} column says how many steps \code{from} comes before \code{to}, so rows of
+\link[=tidy.paralingam]{tidy()} can be passed back.}
 }
 \value{
 An object for the \code{prior} argument of \code{\link[=paralingam]{paralingam()}}, \code{\link[=multigroup_lingam]{multigroup_lingam()}} and
@@ -37,7 +39,10 @@ makes \code{bnlearn::tiers2blacklist()} of tiers that cover every variable the s
 When a ban on one direction removes an edge that the data support, the fit warns, because the
 pair may be misordered. State a known direction with \code{tiers} or \code{whitelist}.
 
-For a time series, the prior concerns the same-time graph alone.
+Variables that the prior keeps apart may still be dependent, as sex and treatment arm can be.
+\code{\link[=total_effects]{total_effects()}} then adjusts for that, and \link[=simulate.paralingam]{simulate()} keeps it.
+
+For a time series, the prior concerns the same-time graph, except for arcs that have a \code{lag}.
 }
 \examples{
 \dontshow{if (requireNamespace("survival", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

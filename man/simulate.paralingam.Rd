@@ -25,7 +25,9 @@ A data frame with \code{nsim} rows and a column for each variable.
 }
 \description{
 Draws each variable's noise from its own residuals, independently of the others', and passes it
-through the fitted equations.
+through the fitted equations. Exogenous variables are drawn together, as whole rows, so they keep
+their joint distribution. So are the residuals of variables that a prior keeps apart although
+they are clearly correlated.
 }
 \examples{
 set.seed(1)

@@ -31,16 +31,22 @@ total_effects(
 A data frame of \code{from}, \code{to}, \code{estimate}, \code{std.error}, \code{conf.low} and \code{conf.high}, in the
 data's units, with \code{group} or \code{lag} where they apply. For a bootstrap, these are the median,
 the deviation and the percentiles of all replicates, zeros included, and \code{path_probability} is
-the share of replicates with a path.
+the share of replicates with a path. If too few have one to widen the interval past zero, it is
+\code{NA}.
 }
 \description{
-The change in \code{to} when \code{from} is raised by one unit, through all paths. It is exactly 0 where
-the graph has no path.
+The change in \code{to} when \code{from} is raised by one unit, through all paths. Where the graph has no
+path it is 0, with no interval: the path may only have been too weak to keep.
 }
 \details{
 \code{"adjusted"} regresses \code{to} on \code{from} and the parents of \code{from}, with no penalty. \code{"path"} is the
 sum over all paths of the products of their weights. It needs no rows, but carries the pruning of
 every edge on the way, and has no standard error.
+
+A prior can keep a confounder from being a parent. So \code{"adjusted"} also adjusts an exogenous
+\code{from} for the other exogenous variables. And where a blacklist keeps \code{from} apart from a
+variable that is not its descendant, and their residuals are correlated by the standard of the
+BIC, it adjusts for that variable and its parents.
 
 On a fit, the intervals \strong{take the graph as given}. On a bootstrap, each replicate has its own
 graph, so the intervals include doubt about the graph too. Report those.

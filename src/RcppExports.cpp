@@ -38,6 +38,39 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_test_dependence
+Rcpp::List core_test_dependence(SEXP residuals, const std::string& simd, int threads);
+RcppExport SEXP _paralingam_core_test_dependence(SEXP residualsSEXP, SEXP simdSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type residuals(residualsSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type simd(simdSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_test_dependence(residuals, simd, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_column_facts
+Rcpp::List core_column_facts(SEXP values);
+RcppExport SEXP _paralingam_core_column_facts(SEXP valuesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_column_facts(values));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_extremes
+Rcpp::List core_extremes(SEXP values, const std::vector<double>& ends);
+RcppExport SEXP _paralingam_core_extremes(SEXP valuesSEXP, SEXP endsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type ends(endsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_extremes(values, ends));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_fit
 Rcpp::List core_fit(const Rcpp::List& tables, const Rcpp::List& options, const Rcpp::Nullable<Rcpp::Function>& progress);
 RcppExport SEXP _paralingam_core_fit(SEXP tablesSEXP, SEXP optionsSEXP, SEXP progressSEXP) {
@@ -50,15 +83,30 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_fit_in_order
+Rcpp::List core_fit_in_order(SEXP values, const Rcpp::IntegerVector& order, int given, const Rcpp::List& options, const Rcpp::Nullable<Rcpp::Function>& progress);
+RcppExport SEXP _paralingam_core_fit_in_order(SEXP valuesSEXP, SEXP orderSEXP, SEXP givenSEXP, SEXP optionsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type order(orderSEXP);
+    Rcpp::traits::input_parameter< int >::type given(givenSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Nullable<Rcpp::Function>& >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_fit_in_order(values, order, given, options, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_replicates
-Rcpp::List core_replicates(const Rcpp::List& tables, const Rcpp::IntegerVector& seeds, const Rcpp::List& options);
-RcppExport SEXP _paralingam_core_replicates(SEXP tablesSEXP, SEXP seedsSEXP, SEXP optionsSEXP) {
+Rcpp::List core_replicates(const Rcpp::List& tables, const Rcpp::IntegerVector& seeds, const Rcpp::List& options, const Rcpp::Nullable<Rcpp::Function>& progress);
+RcppExport SEXP _paralingam_core_replicates(SEXP tablesSEXP, SEXP seedsSEXP, SEXP optionsSEXP, SEXP progressSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type tables(tablesSEXP);
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type seeds(seedsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_replicates(tables, seeds, options));
+    Rcpp::traits::input_parameter< const Rcpp::Nullable<Rcpp::Function>& >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_replicates(tables, seeds, options, progress));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -71,16 +119,6 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< int >::type group(groupSEXP);
     Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
     rcpp_result_gen = Rcpp::wrap(core_resample_rows(seed, group, rows));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_column_facts
-Rcpp::List core_column_facts(SEXP values);
-RcppExport SEXP _paralingam_core_column_facts(SEXP valuesSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_column_facts(values));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -99,10 +137,13 @@ static const R_CallMethodDef CallEntries[] = {
     {"_paralingam_core_simd_levels", (DL_FUNC) &_paralingam_core_simd_levels, 0},
     {"_paralingam_core_cuda_version", (DL_FUNC) &_paralingam_core_cuda_version, 0},
     {"_paralingam_core_open_device", (DL_FUNC) &_paralingam_core_open_device, 0},
-    {"_paralingam_core_fit", (DL_FUNC) &_paralingam_core_fit, 3},
-    {"_paralingam_core_replicates", (DL_FUNC) &_paralingam_core_replicates, 3},
-    {"_paralingam_core_resample_rows", (DL_FUNC) &_paralingam_core_resample_rows, 3},
+    {"_paralingam_core_test_dependence", (DL_FUNC) &_paralingam_core_test_dependence, 3},
     {"_paralingam_core_column_facts", (DL_FUNC) &_paralingam_core_column_facts, 1},
+    {"_paralingam_core_extremes", (DL_FUNC) &_paralingam_core_extremes, 2},
+    {"_paralingam_core_fit", (DL_FUNC) &_paralingam_core_fit, 3},
+    {"_paralingam_core_fit_in_order", (DL_FUNC) &_paralingam_core_fit_in_order, 5},
+    {"_paralingam_core_replicates", (DL_FUNC) &_paralingam_core_replicates, 4},
+    {"_paralingam_core_resample_rows", (DL_FUNC) &_paralingam_core_resample_rows, 3},
     {"_paralingam_core_wants_threads", (DL_FUNC) &_paralingam_core_wants_threads, 1},
     {NULL, NULL, 0}
 };

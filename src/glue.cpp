@@ -21,12 +21,14 @@ Gpu& gpu() {
   return instance;
 }
 
+Table as_table(SEXP matrix) {
+  return {REAL_RO(matrix), static_cast<std::size_t>(Rf_nrows(matrix)),
+          static_cast<std::size_t>(Rf_ncols(matrix))};
+}
+
 Tables as_tables(const Rcpp::List& matrices) {
   Tables tables;
-  for (const SEXP matrix : matrices) {
-    tables.push_back({REAL_RO(matrix), static_cast<std::size_t>(Rf_nrows(matrix)),
-                      static_cast<std::size_t>(Rf_ncols(matrix))});
-  }
+  for (const SEXP matrix : matrices) tables.push_back(as_table(matrix));
   return tables;
 }
 
@@ -54,7 +56,11 @@ FitOptions as_options(const Rcpp::List& options) {
 
 Monitor as_monitor(const Rcpp::Nullable<Rcpp::Function>& progress) {
   return Monitor([progress](Stage stage, double fraction_done) {
-    Rcpp::checkUserInterrupt();
+    // Rcpp's own check would turn the error of setTimeLimit() into an interrupt.
+    Rcpp::unwindProtect([] {
+      R_CheckUserInterrupt();
+      return R_NilValue;
+    });
     if (progress.isNull()) return;
     const Rcpp::Function report(progress.get());
     report(stage == Stage::kOrder ? "order" : "edges", fraction_done);
@@ -69,14 +75,17 @@ Rcpp::List wrap(const std::vector<Edge>& edges) {
   const auto count = static_cast<R_xlen_t>(edges.size());
   Rcpp::IntegerVector from(count);
   Rcpp::IntegerVector to(count);
-  Rcpp::NumericVector coefficient(count);
+  Rcpp::NumericVector estimate(count);
+  Rcpp::NumericVector standardized(count);
   for (R_xlen_t k = 0; k < count; ++k) {
     from[k] = static_cast<int>(edges[k].from + 1);
     to[k] = static_cast<int>(edges[k].to + 1);
-    coefficient[k] = edges[k].coefficient;
+    estimate[k] = edges[k].estimate;
+    standardized[k] = edges[k].coefficient;
   }
   return Rcpp::List::create(Rcpp::Named("from") = from, Rcpp::Named("to") = to,
-                            Rcpp::Named("coefficient") = coefficient);
+                            Rcpp::Named("estimate") = estimate,
+                            Rcpp::Named("standardized") = standardized);
 }
 
 Rcpp::RObject wrap(const std::optional<DeviceError>& error) {

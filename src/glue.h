@@ -10,6 +10,7 @@ namespace glue {
 // The one GPU of this R process.
 paralingam::Gpu& gpu();
 
+paralingam::Table as_table(SEXP matrix);
 paralingam::Tables as_tables(const Rcpp::List& matrices);
 
 // The result borrows the prior from `options`.
@@ -21,6 +22,15 @@ paralingam::Monitor as_monitor(const Rcpp::Nullable<Rcpp::Function>& progress);
 Rcpp::IntegerVector wrap(const paralingam::Variables& variables);
 Rcpp::List wrap(const std::vector<paralingam::Edge>& edges);
 Rcpp::RObject wrap(const std::optional<paralingam::DeviceError>& error);
+
+// One field of each item, as a vector.
+template <typename Item, typename Field>
+Rcpp::RObject field_of(const std::vector<Item>& items, Field field) {
+  std::vector<std::decay_t<std::invoke_result_t<Field, Item>>> values;
+  values.reserve(items.size());
+  for (const Item& item : items) values.push_back(std::invoke(field, item));
+  return Rcpp::wrap(values);
+}
 
 Rcpp::List failure(const std::string& cause, const std::string& detail);
 Rcpp::List failure(const paralingam::DeviceError& error);

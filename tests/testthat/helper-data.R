@@ -57,15 +57,3 @@ public_data <- function(file) read.csv(file.path(public_folder(), file), check.n
 public_answers <- function() file.path(public_folder(), "..", "reference")
 
 odd_names <- c("IL-6 (pg/mL)", "{stop('ran')}", "a`b\"c", "\u5e74\u9f62", "x ~ y + 1")
-
-stored_objects <- function() {
-  withr::local_seed(1)
-  prior <- prior_knowledge(tiers = list("a", c("b", "c")), sinks = "d", whitelist = c("a", "b"))
-  fit <- paralingam(diamond_data(150), prior = prior)
-  groups <- multigroup_lingam(trial_data(c(80, 60)), "arm")
-  series <- var_lingam(series_data(120))
-  list(prior = prior, fit = fit, groups = groups, series = series, ica = ica_lingam(chain_data(99)),
-       boot = bootstrap_lingam(fit, 10), groups_boot = bootstrap_lingam(groups, 10),
-       series_boot = bootstrap_lingam(series, 10), checks = check_assumptions(fit),
-       summary = summary(fit), effects = total_effects(fit), info = backend_info())
-}

@@ -5,7 +5,7 @@ unstable_bootstrap <- function() {
 dense_weights <- function(boot, group = 1) {
   count <- nrow(boot$orders)
   edges <- boot$edges[[group]]
-  names <- boot$models[[1]]$variables
+  names <- variables_of(boot$models[[1]])
   weights <- array(0, c(count, count, length(boot$seeds)), list(names, names, NULL))
   replace(weights, cbind(edges$from, edges$to, edges$replicate), edges$estimate)
 }

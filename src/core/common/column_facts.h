@@ -40,4 +40,23 @@ inline ColumnFacts facts_of(const double* x, std::size_t rows) {
   return facts;
 }
 
+// How a column's least or greatest value stands to the rest.
+struct Extreme {
+  std::size_t count = 0;
+  // To the nearest other value.
+  double gap = HUGE_VAL;
+};
+
+inline Extreme extreme_of(const double* x, std::size_t rows, double value) {
+  Extreme extreme;
+  for (std::size_t row = 0; row < rows; ++row) {
+    const double distance = std::fabs(x[row] - value);
+    if (distance < extreme.gap) {
+      if (distance > 0) extreme.gap = distance;
+      extreme.count += distance == 0;
+    }
+  }
+  return extreme;
+}
+
 }  // namespace paralingam

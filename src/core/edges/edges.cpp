@@ -27,6 +27,7 @@ class Estimator {
 
   Findings estimate(Variable target) const {
     Findings findings;
+    if (is_given(target)) return findings;
     const bool is_determined = order_.is_determined(target);
     if (order_.share[target] < kNearlyDeterminedShare) {
       findings.dependence = shortest_combination(
@@ -48,12 +49,17 @@ class Estimator {
   }
 
  private:
+  bool is_given(Variable variable) const {
+    return variable + options_.given >= order_.order.size();
+  }
+
   Positions predictors(Variable target, bool lift_one_way_bans) const {
     Positions allowed;
     for (const Index position : earlier_positions(order_, target)) {
       const Variable earlier = order_.free[position];
       if (!options_.prior.has(Prior::kForbidden, earlier, target) ||
-          (lift_one_way_bans && !options_.prior.has(Prior::kForbidden, target, earlier))) {
+          (lift_one_way_bans && !is_given(earlier) &&
+           !options_.prior.has(Prior::kForbidden, target, earlier))) {
         allowed.push_back(position);
       }
     }
@@ -83,7 +89,9 @@ class Estimator {
 std::vector<Edge> edges_into(Variable target, const Equation& equation, const CausalOrder& order) {
   std::vector<Edge> edges;
   for (std::size_t k = 0; k < equation.parents.size(); ++k) {
-    edges.push_back({order.free[equation.parents[k]], target, equation.coefficients[k]});
+    const Variable parent = order.free[equation.parents[k]];
+    const double units = order.units[target].deviation / order.units[parent].deviation;
+    edges.push_back({parent, target, equation.coefficients[k], equation.coefficients[k] * units});
   }
   std::sort(edges.begin(), edges.end(), [](Edge a, Edge b) { return a.from < b.from; });
   return edges;

@@ -13,14 +13,19 @@ enum class EdgeMethod { kAdaptiveLasso, kLeastSquares, kNone };
 struct EdgeOptions {
   EdgeMethod method = EdgeMethod::kAdaptiveLasso;
   double penalty = 1;
+  // Of its columns, only those of variables that are not given are read.
   Prior prior;
+  // So many of the table's last columns, such as lagged ones, can be parents but get none.
+  std::size_t given = 0;
 };
 
-// The coefficient is between standardised variables.
 struct Edge {
   Variable from;
   Variable to;
+  // Between standardised variables.
   double coefficient;
+  // In the data's own units.
+  double estimate;
 };
 
 // Each list is sorted by `to`, then by `from`.

@@ -22,29 +22,25 @@ std::vector<double> resample(Table table, const std::vector<std::size_t>& rows) 
 Replicate replicate_of(Fit fit) {
   const CausalOrder& shared = fit.ordered.groups.front();
   Replicate replicate = {
-      shared.order, shared.order.size() - shared.free.size(), {}, fit.ordered.device_failure};
-  for (std::size_t g = 0; g < fit.edges.size(); ++g) {
-    const std::vector<Units>& units = fit.ordered.groups[g].units;
-    for (Edge& edge : fit.edges[g].kept) {
-      edge.coefficient *= units[edge.to].deviation / units[edge.from].deviation;
-    }
-    replicate.edges.push_back(std::move(fit.edges[g].kept));
-  }
+      std::nullopt, shared.order, shared.determined(), {}, fit.ordered.device_failure};
+  for (Edges& edges : fit.edges) replicate.edges.push_back(std::move(edges.kept));
   return replicate;
 }
+
+Replicate refused(Refusal refusal) { return {refusal, {}, {}, {}, std::nullopt}; }
 
 Replicate run_replicate(Tables tables, std::uint32_t seed, const FitOptions& options, Gpu& gpu,
                         Monitor& monitor) {
   std::vector<std::vector<double>> resamples(tables.size());
   for (std::size_t g = 0; g < tables.size(); ++g) {
     resamples[g] = resample(tables[g], resample_rows(seed, g, tables[g].rows));
-    if (resamples[g].empty()) return {};
+    if (resamples[g].empty()) return refused(Refusal::kConstantColumn);
     tables[g].values = resamples[g].data();
   }
   try {
     return replicate_of(fit_tables(tables, options, gpu, monitor));
   } catch (const PartlyDetermined&) {
-    return {};
+    return refused(Refusal::kPartlyDetermined);
   }
 }
 

@@ -6,11 +6,14 @@
 
 namespace paralingam {
 
+// Why a resample has no fit.
+enum class Refusal { kConstantColumn, kPartlyDetermined };
+
 struct Replicate {
-  // Empty if a column was constant in the resample, or determined in only some groups.
+  std::optional<Refusal> refusal;
   Variables order;
-  std::size_t determined = 0;
-  // For each group, with coefficients in the data's own units.
+  Variables determined;
+  // For each group.
   std::vector<std::vector<Edge>> edges;
   std::optional<DeviceError> device_failure;
 };

@@ -1,5 +1,8 @@
 #include "fit/fit.h"
 
+#include "cpu/cpu_backend.h"
+#include "edges/known_order.h"
+
 namespace paralingam {
 
 Fit fit_tables(const Tables& tables, const FitOptions& options, Gpu& gpu, Monitor& monitor) {
@@ -18,6 +21,22 @@ Fit fit_tables(const Tables& tables, const FitOptions& options, Gpu& gpu, Monito
                                        pool));
   }
   fit.edge_seconds = stopwatch.seconds() - fit.order_seconds;
+  return fit;
+}
+
+Fit fit_in_order(Table table, const Variables& order, std::size_t given, const FitOptions& options,
+                 Monitor& monitor) {
+  const Stopwatch stopwatch;
+  const Kernels& kernels = find_kernels(options.simd);
+  ThreadPool pool(threads_worth_starting({table}, options.threads), monitor);
+  Fit fit;
+  fit.simd = kernels.name;
+  fit.threads = pool.threads();
+  fit.ordered.groups.push_back(regress_in_order(*make_cpu_backend(table, kernels, pool), order));
+  fit.edges.push_back(estimate_edges(fit.ordered.groups.front(), table.rows,
+                                     {options.edges, options.penalty, options.prior, given},
+                                     kernels, pool));
+  fit.edge_seconds = stopwatch.seconds();
   return fit;
 }
 

@@ -31,4 +31,8 @@ struct Fit {
 // Each table needs more rows than columns.
 Fit fit_tables(const Tables& tables, const FitOptions& options, Gpu& gpu, Monitor& monitor);
 
+// The edges for an order that is known, on the CPU. `given` is as in EdgeOptions.
+Fit fit_in_order(Table table, const Variables& order, std::size_t given, const FitOptions& options,
+                 Monitor& monitor);
+
 }  // namespace paralingam

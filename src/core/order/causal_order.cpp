@@ -92,7 +92,6 @@ void describe_residuals(const Residuals& residuals, CausalOrder& result) {
   for (Variable variable = 0; variable < result.units.size(); ++variable) {
     result.share.push_back(residuals.share(variable));
   }
-  result.settled_pairs = residuals.settled_pairs();
 }
 
 }  // namespace

@@ -26,9 +26,16 @@ struct CausalOrder {
   // By variable: of the residual that its loadings leave.
   std::vector<Shape> shapes;
   std::size_t pair_tests = 0;
-  std::size_t settled_pairs = 0;
 
   bool is_determined(Variable variable) const { return share[variable] < kDeterminedShare; }
+
+  Variables determined() const {
+    Variables variables;
+    for (const Variable variable : order) {
+      if (is_determined(variable)) variables.push_back(variable);
+    }
+    return variables;
+  }
 };
 
 struct Group {

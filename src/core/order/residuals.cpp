@@ -44,7 +44,6 @@ void Residuals::test(const std::vector<Pair>& pairs, std::vector<Estimate>& stat
 
 std::vector<double> Residuals::settle(const std::vector<Pair>& pairs) {
   if (pairs.empty()) return {};
-  settled_pairs_ += pairs.size();
   std::vector<Pair> regressions;
   for (const Pair pair : pairs) {
     regressions.push_back(pair);

@@ -31,8 +31,6 @@ class Residuals {
   // Returns, for each of `others`, its standardised original's coefficient on the root's residual.
   std::vector<double> regress_out(Variable root, const Variables& others);
 
-  std::size_t settled_pairs() const { return settled_pairs_; }
-
  private:
   void measure_drifted(const Variables& remaining);
 
@@ -44,7 +42,6 @@ class Residuals {
   std::vector<double> drift_;
   double fresh_drift_;
   std::vector<std::optional<double>> negentropy_;
-  std::size_t settled_pairs_ = 0;
 };
 
 }  // namespace paralingam

@@ -21,6 +21,12 @@
 #' such a set is not to be trusted, and a warning names it. Under 1e-4, as with a rounded total,
 #' the warning is of near-collinearity. In both cases, drop the derived columns.
 #'
+#' # Warnings about the table
+#' With under two rows a variable the graph is mostly noise, and a warning says so. With under ten,
+#' `print()` says that the order is unreliable. Warnings also name an extreme value that is repeated
+#' and stands apart, as a code such as -99 for missing values does, and a single row so far from
+#' the rest that it outweighs them all.
+#'
 #' @param X A data frame or matrix with one numeric column for each variable, and more rows than
 #'   columns. At most 30,000 columns. Those without names become `V1`, `V2`, and so on. Logical
 #'   and two-valued columns are used as numbers, with a warning.
@@ -37,8 +43,9 @@
 #'   finishes on the CPU, with a warning, if the GPU fails. `"cuda"` never falls back. See
 #'   [backend_info()], also for forked processes.
 #' @param threads The most CPU threads to use. `NULL` means the option `paralingam.threads`, or
-#'   else [parallelly::availableCores()]. Small problems use one. The environment variable
-#'   `PARALINGAM_SIMD` forces one of `backend_info()$simd_levels`.
+#'   else [parallelly::availableCores()], or one in a forked child, as of [parallel::mclapply()].
+#'   Small problems use one. The environment variable `PARALINGAM_SIMD` forces one of
+#'   `backend_info()$simd_levels`.
 #' @param search `"best_first"` is the fastest. `"threshold"` is the search of the ParaLiNGAM
 #'   paper, and `"exhaustive"` tests every pair at every step.
 #' @param progress Show a progress bar on long fits?
@@ -67,19 +74,14 @@
 #' fit
 #' plot(fit)
 #' @export
-paralingam <- function(X, ...,
-                       prior = NULL,
-                       edges = c("adaptive_lasso", "ols", "none"), penalty = 1,
-                       na_action = c("fail", "omit"), keep_data = TRUE,
-                       backend = c("auto", "cpu", "cuda"), threads = NULL,
-                       search = c("best_first", "threshold", "exhaustive"),
-                       progress = interactive()) {
-  check_no_dots()
-  settings <- fit_settings(edges, penalty, na_action, keep_data, backend, threads, search)
-  check_flag(progress, "progress")
-  table <- checked_table(X, settings$na_action)
-  flags <- prior_flags(prior, table$variables)
-  result <- run_engine(list(table$values), table$variables, settings, flags, progress)
-  review_findings(result$groups, table$variables, flags)
-  new_fit(new_model("direct", table, result$groups[[1]], result$stats, settings, prior))
+paralingam <- with_fit_options(function(X, ...) {
+  settings <- checked_options()
+  estimate("direct", as_dataset(X), settings)
+})
+
+estimator_direct <- function() {
+  new_estimator(
+    label = "DirectLiNGAM", entry = paralingam, quick_replicates = searched_replicates,
+    fit = function(data, settings, prior) searched_models(list(data), settings, prior)[[1]]
+  )
 }

@@ -1,0 +1,59 @@
+#' @export
+print.paralingam_checks <- function(x, ...) {
+  warn_of_dots()
+  checks <- read_stored(x, "checks")
+  print_normality(checks$normality)
+  print_independence(checks$independence)
+  say("Verdict: ", verdict_of(checks))
+  invisible(x)
+}
+
+verdict_of <- function(checks) {
+  if (!checks$independent) {
+    return(paste("the model does not fit these data. Do not read any edge as causal without other",
+                 "evidence: those between variables not named above can be reversed too."))
+  }
+  if (!checks$non_gaussian) {
+    return(paste("the data do not settle the order. One wrong step misleads those after it, so",
+                 "edges between variables not named above can be wrong too."))
+  }
+  if (all(is.na(checks$independence$p.value))) {
+    return("nothing was found against the model, but its main assumption was not tested.")
+  }
+  "these checks find nothing against the model. They cannot prove it."
+}
+
+print_normality <- function(normality) {
+  sets <- gaussian_sets(normality)
+  if (length(sets) == 0) {
+    say("Non-Gaussian noise: passes. ", count_text(sum(!normality$gaussian)), " of ",
+        counted(nrow(normality), "residual"), " are clearly non-Gaussian",
+        if (any(normality$gaussian)) ", and the model allows one that is not", ".")
+    return(invisible())
+  }
+  named <- paste0(vapply(sets, name_list, character(1), 8), in_group(names(sets)))
+  say("Non-Gaussian noise: FAILS. The residuals of ", listed(named, 3, "; and of "),
+      " look Gaussian. The data cannot tell the directions among such variables, so those are ",
+      "arbitrary. More rows or prior knowledge may settle them.")
+}
+
+print_independence <- function(independence) {
+  dependent <- independence[independence$dependent, ]
+  untested <- sum(is.na(independence$p.value))
+  tested <- counted(nrow(independence) - untested, "pair")
+  if (untested == nrow(independence)) {
+    say("Independent noise: not tested. There is no pair of residuals that can be.")
+    return(invisible())
+  }
+  if (nrow(dependent) == 0) {
+    say("Independent noise: passes. No dependence was found in ", tested, " of residuals.",
+        if (untested > 0) paste0(" ", count_text(untested), " more could not be tested."))
+    return(invisible())
+  }
+  say("Independent noise: FAILS. Residuals are dependent in ", count_text(nrow(dependent)), " of ",
+      tested, ". That points to a hidden common cause, a curved relation, or a spread that ",
+      "changes with a cause. Directions and weights can then be wrong. Try transforms such as ",
+      "logs, or add the missing cause.", if (nrow(dependent) > 6) " The clearest:")
+  columns <- intersect(c("group", "first", "second", "strength", "p.adjusted"), names(dependent))
+  print_rows(utils::head(dependent[columns], 6))
+}

@@ -1,0 +1,53 @@
+# Fitting resamples. A replicate is a list of its `order`, its `determined` variables, its `edges`
+# in each group and perhaps whether it `converged`; or else of the cause of its `failure`.
+
+# All that a worker needs.
+replicate_job <- function(models) {
+  model <- models[[1]]
+  settings <- model$settings
+  if (model$stats$backend == "cpu") settings$backend <- "cpu"
+  list(method = model$method, parts = lapply(models, data_of), settings = settings,
+       prior = model$prior, determined = sum(model$nodes$determined))
+}
+
+# A list of `replicates`, in which a degenerate one is NULL, and any `fallback` from the GPU.
+run_replicates <- function(seeds, job, settings) {
+  estimator <- find_estimator(job$method)
+  result <- if (is.null(estimator$quick_replicates)) {
+    refit_each(estimator, job$parts, seeds, settings, job$prior)
+  } else {
+    estimator$quick_replicates(job$parts, seeds, settings, job$prior)
+  }
+  result$replicates <- lapply(result$replicates, function(replicate) {
+    is_degenerate <- !is.null(replicate$failure) || length(replicate$determined) > job$determined
+    if (!is_degenerate) replicate
+  })
+  result
+}
+
+# The refusals that a resample can meet although the data did not.
+resample_failures <- c("constant_column", "collinear", "no_innovation", "infinite_values",
+                       "missing_values", "extreme_units", "partly_determined", "prior_determined")
+
+refit_each <- function(estimator, parts, seeds, settings, prior) {
+  drawers <- Map(estimator$resampling$drawer, parts, list(settings), seq_along(parts))
+  fallback <- NULL
+  refit <- function(seed) {
+    drawn <- lapply(drawers, function(draw) complete_rows(draw(seed), "fail"))
+    check_parts(estimator, drawn)
+    models <- fit_parts(estimator, drawn, settings, prior)
+    model <- models[[1]]
+    fallback <<- model$fallback %||% fallback
+    list(order = order_of(model), determined = which(model$nodes$determined),
+         edges = lapply(models, edges_of), converged = model$stats$converged)
+  }
+  replicates <- lapply(seeds, function(seed) {
+    if (!is.null(settings$report)) settings$report("order", 0)
+    tryCatch(refit(seed), paralingam_error = function(error) {
+      cause <- intersect(sub("paralingam_error_", "", class(error)), resample_failures)
+      if (length(cause) == 0) stop(error)
+      list(failure = cause)
+    })
+  })
+  list(replicates = replicates, fallback = fallback)
+}

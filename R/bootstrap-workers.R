@@ -1,0 +1,91 @@
+# Shares the replicates among the workers of the future plan.
+
+distribute <- function(seeds, job, threads) {
+  workers <- min(future::nbrOfWorkers(), 256)
+  threads <- threads %||% if (workers > 1) 1L else job$settings$threads %||% default_threads()
+  job$settings$threads <- threads
+  # Enough chunks for a progress bar, each long enough to keep the threads busy.
+  size <- min(ceiling(length(seeds) / workers), max(8 * threads, length(seeds) %/% 20))
+  chunks <- unname(split(seeds, (seq_along(seeds) - 1) %/% size))
+  advance <- progressr::progressor(length(seeds))
+  results <- if (inherits(future::plan(), "sequential")) {
+    run_chunks(chunks, job, advance)
+  } else {
+    shares <- split(chunks, ceiling(seq_along(chunks) * workers / length(chunks)))
+    run_futures(unname(shares), job, advance)
+  }
+  warn_of_fallback(Find(Negate(is.null), lapply(results, `[[`, "fallback")))
+  do.call(c, lapply(results, `[[`, "replicates"))
+}
+
+run_chunks <- function(chunks, job, advance) {
+  lapply(chunks, function(seeds) {
+    result <- run_replicates(seeds, job, job$settings)
+    advance(amount = length(seeds))
+    result
+  })
+}
+
+# Runs on a worker. It gives NULL if it is interrupted, or once `stop_file` exists.
+run_share <- function(chunks, job, advance, stop_file) {
+  job$settings$report <- function(stage, fraction) {
+    if (file.exists(stop_file)) rlang::signal("", "paralingam_stop")
+  }
+  stopped <- function(condition) NULL
+  tryCatch(run_chunks(chunks, job, function(amount) {
+    advance(amount = amount)
+    job$settings$report()
+  }), interrupt = stopped, paralingam_stop = stopped)
+}
+
+# The waiting is done here, since future's own turns an interrupt into an error.
+run_futures <- function(shares, job, advance) {
+  stop_file <- tempfile("paralingam-stop-")
+  futures <- list()
+  on.exit(stop_workers(futures, stop_file))
+  for (chunks in shares) {
+    globals <- list(run = run_share, chunks = chunks, job = job, advance = advance,
+                    stop_file = stop_file)
+    futures[[length(futures) + 1]] <- tryCatch(
+      future::future(quote(run(chunks, job, advance, stop_file)), substitute = FALSE,
+                     globals = globals, packages = "paralingam"),
+      FutureError = fail_to_start
+    )
+  }
+  results <- vector("list", length(futures))
+  while (any(lengths(results) == 0)) {
+    Sys.sleep(0.02)
+    for (k in which(lengths(results) == 0)) results[k] <- list(collected(futures[[k]]))
+  }
+  futures <- list()
+  do.call(c, results)
+}
+
+# NULL while the future is still running.
+collected <- function(future) {
+  tryCatch(
+    if (future::resolved(future, timeout = 0.001)) future::value(future) %||% rlang::interrupt(),
+    FutureError = function(error) {
+      if (inherits(error, "FutureLaunchError")) fail_to_start(error)
+      fail("worker_lost", "A worker was lost, so the bootstrap is incomplete and was discarded.",
+           "It may have run out of memory or time. Set the `future::plan()` again, and retry.",
+           parent = error)
+    }
+  )
+}
+
+fail_to_start <- function(error) {
+  fail("worker_start", "A worker could not start on the bootstrap.",
+       "Each needs paralingam installed. Check that, and set the `future::plan()` again.",
+       parent = error)
+}
+
+# The file reaches workers on this machine under any version of future. `cancel()`, which later
+# versions have, reaches those elsewhere too.
+stop_workers <- function(futures, stop_file) {
+  if (length(futures) > 0) {
+    file.create(stop_file)
+    cancel <- get0("cancel", asNamespace("future"), inherits = FALSE)
+    if (!is.null(cancel)) cancel(futures)
+  }
+}

@@ -1,0 +1,72 @@
+# Converters that write a model in another package's language.
+
+#' @rdname as_bn_fit
+#' @export
+as_dagitty <- function(fit, standardized = FALSE) {
+  model <- static_model(model_of(fit))
+  column <- if (check_flag(standardized, "standardized")) "standardized" else "estimate"
+  variables <- variables_of(model)
+  is_syntax <- grepl("[\"\\\\\001-\037]", variables, useBytes = TRUE)
+  refuse_names(variables[is_syntax | variables %in% dagitty_words], "dagitty")
+  need_package("dagitty", "`as_dagitty()`")
+  names <- paste0("\"", variables, "\"")
+  edges <- edges_of(model)
+  links <- clear_links(model)
+  arcs <- c(sprintf("%s -> %s [beta=\"%.17g\"]", names[edges$from], names[edges$to],
+                    edges[[column]]),
+            sprintf("%s <-> %s", names[links$first], names[links$second]))
+  graph <- dagitty::dagitty(paste(c("dag {", names, arcs, "}"), collapse = "\n"))
+  refuse_names(setdiff(variables, names(graph)), "dagitty")
+  graph
+}
+
+# Its own keywords, and what every object has in JavaScript, in which it is written.
+dagitty_words <- c("graph", "node", "NA", "constructor", "hasOwnProperty", "isPrototypeOf",
+                   "propertyIsEnumerable", "toLocaleString", "toString", "valueOf", "__proto__")
+
+#' @rdname as_bn_fit
+#' @export
+as_lavaan <- function(fit, fixed = FALSE) {
+  model <- static_model(model_of(fit))
+  names <- variables_of(model)
+  is_plain <- grepl("^[A-Za-z][A-Za-z0-9._]*$", names, useBytes = TRUE)
+  is_plain[is_plain] <- names[is_plain] == make.names(names[is_plain])
+  refuse_names(names[!is_plain], "lavaan")
+  edges <- edges_of(model)
+  sorted <- order_of(model)
+  terms <- names[edges$from]
+  if (check_flag(fixed, "fixed")) terms <- sprintf("%s*%s", decimal_text(edges$estimate), terms)
+  sums <- vapply(split(terms, factor(edges$to, sorted)), paste, character(1), collapse = " + ")
+  roots <- setdiff(sorted, edges$to)
+  leaves <- setdiff(sorted, c(edges$from, roots))
+  links <- clear_links(model)
+  lines <- c(paste(names[sorted], "~", sums)[nzchar(sums)], paste(names[roots], "~~", names[roots]),
+             uncorrelated(roots, links, names), uncorrelated(leaves, links, names),
+             sprintf("%s ~~ %s", names[links$second], names[links$first]))
+  refuse_names(lavaan_words(lines, names[edges$from]), "lavaan")
+  paste0(lines, "\n", collapse = "")
+}
+
+# Seventeen significant digits, however small the number.
+decimal_text <- function(numbers) {
+  sprintf("%.*f", as.integer(pmax(17, 16 - floor(log10(abs(numbers + (numbers == 0)))))), numbers)
+}
+
+# `nodes` are in causal order, as the two ends of a link are.
+uncorrelated <- function(nodes, links, names) {
+  unlist(lapply(seq_along(nodes), function(k) {
+    others <- setdiff(nodes[seq_len(k - 1)], links$first[links$second == nodes[k]])
+    if (length(others) > 0) {
+      paste(names[nodes[k]], "~~", paste0("0*", names[others], collapse = " + "))
+    }
+  }))
+}
+
+# Some versions of lavaan take "efa" for a modifier on a line with a star, and others take a
+# predictor named "intercept" for the intercept.
+lavaan_words <- function(lines, predictors) {
+  starred <- unlist(strsplit(grep("*", lines, fixed = TRUE, value = TRUE), "[ *]"))
+  is_misread <- "intercept" %in% predictors &&
+    (!rlang::is_installed("lavaan") || lavaan::lavaanify("y ~ intercept")$op[1] != "~")
+  c(intersect("efa", starred), if (is_misread) "intercept")
+}

@@ -1,0 +1,117 @@
+# What a user must hear of a model: at once as warnings, and again whenever it is printed.
+
+# `note` is for printing. `warning` holds the problem and then the advice.
+new_doubt <- function(cause, note, warning, columns = NULL) {
+  list(cause = cause, note = note, warning = warning, columns = columns)
+}
+
+warn_of_doubts <- function(models, estimator) {
+  warn_of_dependences(models)
+  warn_of_bans(models)
+  warn_of_few_rows(models)
+  for (doubt in unlist(lapply(models, estimator$doubts), recursive = FALSE)) warn_of_doubt(doubt)
+}
+
+warn_of_doubt <- function(doubt) {
+  caution(doubt$cause, doubt$warning[1], doubt$warning[-1], columns = doubt$columns)
+}
+
+# Groups share their order, and so share these.
+print_doubts <- function(models) {
+  model <- models[[1]]
+  nodes <- model$nodes
+  if (rows_a_node(model, total_rows(models)) < 10) {
+    say("! With under ten rows a variable", if (has_past(nodes)) " and lag",
+        ", the order is unreliable", if (!is.null(model$prior)) " unless the prior sets it", ".")
+  }
+  if (length(model$diagnostics$extreme) > 0) {
+    say("! Extreme values that may be codes or errors were used as they are: ",
+        name_list(model$diagnostics$extreme, 3), ".")
+  }
+  if (any(nodes$determined)) {
+    say("! Exactly determined by others, so the graph around them cannot be trusted: ",
+        name_list(nodes$name[nodes$determined], 3), ".")
+  }
+  near <- setdiff(unlist(lapply(models, function(model) model$diagnostics$dependences$to)),
+                  which(nodes$determined))
+  if (length(near) > 0) {
+    say("! Nearly determined by others, so the graph around them cannot be trusted: ",
+        name_list(nodes$name[near], 3), ".")
+  }
+  doubts <- unlist(lapply(models, find_estimator(model$method)$doubts), recursive = FALSE)
+  for (note in unique(unlist(lapply(doubts, `[[`, "note")))) say("! ", note)
+}
+
+# Determined variables cost no rows, and one variable has no order to get wrong.
+rows_a_node <- function(model, rows = model$n) {
+  count <- sum(!model$nodes$determined)
+  if (count < 2) Inf else rows / count
+}
+
+warn_of_few_rows <- function(models) {
+  shares <- vapply(models, rows_a_node, numeric(1))
+  if (min(shares) < 2) {
+    model <- models[[which.min(shares)]]
+    caution("few_rows",
+            paste0("There are only ", counted(model$n, "row"), in_group(model$group), " for ",
+                   counted(nrow(model$nodes), "variable"),
+                   if (has_past(model$nodes)) ", lagged ones included", "."),
+            "With under two rows a variable, even pure noise gives many edges.",
+            "Use fewer variables. The order needs about ten rows for each.")
+  }
+}
+
+warn_of_dependences <- function(models) {
+  dependent <- unique(unlist(lapply(models, function(model) model$diagnostics$dependences$to)))
+  if (length(dependent) == 0) {
+    return(invisible())
+  }
+  nodes <- models[[1]]$nodes
+  sets <- unique(c(unlist(lapply(models, dependent_sets, exact = TRUE)),
+                   unlist(lapply(models, dependent_sets, exact = FALSE))))
+  if (length(sets) > 8) {
+    sets <- c(sets[1:8], paste0("... and ", length(sets) - 8, " more, which `summary()` lists."))
+  }
+  advice <- if (any(nodes$name[dependent] %in% models[[1]]$diagnostics$extreme)) {
+    "Extreme values can cause this by themselves, so deal with those first."
+  } else {
+    paste("Which member of a set comes last can rest on the order of the columns, and the",
+          "graph around it is not to be trusted. Drop derived columns, such as totals.")
+  }
+  if (any(nodes$determined)) {
+    caution("collinear",
+            paste(counted(sum(nodes$determined), "variable is an exact combination",
+                          "variables are exact combinations"), "of others."),
+            sets, advice, columns = nodes$name[dependent])
+  } else {
+    caution("near_collinear", "Some variables are nearly exact combinations of others.", sets,
+            advice, columns = nodes$name[dependent])
+  }
+}
+
+# A sentence for each determined variable, or for each nearly determined one.
+dependent_sets <- function(model, exact, most = 6) {
+  arcs <- model$diagnostics$dependences
+  is_wanted <- model$nodes$determined[arcs$to] == exact
+  if (!any(is_wanted)) {
+    return(character())
+  }
+  labels <- node_labels(model$nodes)
+  sources <- split(labels[arcs$from[is_wanted]], arcs$to[is_wanted])
+  paste0(quoted(labels[as.integer(names(sources))]), " is ", if (!exact) "nearly ",
+         "determined by ", vapply(sources, name_list, character(1), most), ".")
+}
+
+warn_of_bans <- function(models) {
+  ends <- function(end) unlist(lapply(models, function(model) model$diagnostics$banned[[end]]))
+  if (length(ends("to")) > 0) {
+    names <- models[[1]]$nodes$name
+    banned <- unique(arc_text(names[ends("from")], names[ends("to")]))
+    caution("banned_edge",
+            paste0("The blacklist removed ", counted(length(banned), "edge"),
+                   " that the data support: ", listed(banned), "."),
+            "A ban on one direction does not bind the order, so such a pair may be misordered.",
+            "If you know the direction, state it with `tiers` or `whitelist`.",
+            columns = names[unique(c(ends("from"), ends("to")))])
+  }
+}

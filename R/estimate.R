@@ -1,0 +1,118 @@
+# The path that every estimator's fit takes: options, checks on the data, the fit, its warnings.
+
+# An estimator is declared by a function `estimator_NAME()` that returns one of these.
+#   entry             the exported function
+#   fit               function(data, settings, prior), which gives a model and never warns. With the
+#                     role "group" it takes a named list of data sets, and gives a list of models
+#   roles             those that its data may have beyond variables: "group", "subject", "time"
+#   needs_more_rows   than variables?
+#   packages          suggested ones that it needs
+#   tune              function(data, settings), which adds what the fit and its replicates share
+#   resampling        from resampling.R
+#   quick_replicates  function(parts, seeds, settings, prior), a faster way to the same replicates
+#   doubts            function(model), which gives a list of `new_doubt()`
+#   class             of its fits, before "paralingam"
+new_estimator <- function(label, entry, fit, roles = character(), needs_more_rows = TRUE,
+                          packages = character(), tune = function(data, settings) settings,
+                          resampling = row_resampling, quick_replicates = NULL,
+                          doubts = function(model) list(), class = NULL) {
+  mget(names(formals(new_estimator)))
+}
+
+find_estimator <- function(name) {
+  declare <- get0(paste0("estimator_", name), environment(find_estimator), inherits = FALSE)
+  if (is.null(declare)) fail_newer_format()
+  declare()
+}
+
+fit_options <- alist(
+  prior = NULL, edges = c("adaptive_lasso", "ols", "none"), penalty = 1,
+  na_action = c("fail", "omit"), keep_data = TRUE, backend = c("auto", "cpu", "cuda"),
+  threads = NULL, search = c("best_first", "threshold", "exhaustive"), progress = interactive()
+)
+
+# Appends the shared options to the arguments of `entry`, which reads them by `checked_options()`.
+with_fit_options <- function(entry, without = character()) {
+  formals(entry) <- c(formals(entry), fit_options[!names(fit_options) %in% without])
+  entry
+}
+
+checked_options <- function(frame = parent.frame()) {
+  check_no_dots(frame)
+  options <- mget(names(fit_options)[names(fit_options) %in% names(frame)], frame)
+  for (name in names(options)) options[name] <- list(checked_option(options[[name]], name))
+  options
+}
+
+checked_option <- function(value, name) {
+  switch(name,
+    prior = if (!is.null(value)) checked_prior(value),
+    penalty = {
+      if (!is_number(value) || value < 0) fail_argument(name, "a number of at least 0", value)
+      as.double(value)
+    },
+    threads = if (!is.null(value)) check_count(value, name),
+    keep_data = ,
+    progress = check_flag(value, name),
+    match_option(value, name, eval(fit_options[[name]]))
+  )
+}
+
+estimate <- function(name, data, options) {
+  estimator <- find_estimator(name)
+  for (package in estimator$packages) need_package(package, estimator$label)
+  prior <- options[["prior"]]
+  if (!"time" %in% estimator$roles) check_no_lags(prior)
+  settings <- options[!names(options) %in% c("prior", "progress")]
+
+  if (estimator$needs_more_rows && is.null(data$group)) check_enough_rows(data)
+  data <- complete_rows(data, settings$na_action)
+  parts <- parts_of(data)
+  check_parts(estimator, parts)
+  warn_of_two_values(data, prior, "prior" %in% names(options))
+  warn_of_counters(data)
+  extreme <- warn_of_extremes(data)
+
+  settings <- estimator$tune(data, settings)
+  fitted <- with_progress_bar(options$progress, function(report) {
+    fit_parts(estimator, parts, c(settings, report = report), prior)
+  })
+  models <- lapply(seq_along(parts), function(k) {
+    stored_model(fitted[[k]], parts[[k]], extreme, method = name, settings = settings,
+                 prior = prior, group = names(parts)[k], groups = names(parts))
+  })
+  warn_of_fallback(fitted[[1]]$fallback)
+  warn_of_doubts(models, estimator)
+  fits <- lapply(models, new_fit, estimator$class)
+  if (is.null(names(parts))) fits[[1]] else new_groups(rlang::set_names(fits, names(parts)))
+}
+
+check_parts <- function(estimator, parts) {
+  for (k in seq_along(parts)) {
+    where <- in_group(names(parts)[k])
+    if (estimator$needs_more_rows) check_enough_rows(parts[[k]], where)
+    check_columns_vary(parts[[k]], where)
+  }
+}
+
+fit_parts <- function(estimator, parts, settings, prior) {
+  if ("group" %in% estimator$roles) {
+    return(estimator$fit(parts, settings, prior))
+  }
+  list(estimator$fit(parts[[1]], settings, prior))
+}
+
+# The bar is made at the first report, which a quick fit never sends.
+with_progress_bar <- function(is_wanted, run) {
+  frame <- environment()
+  bar <- NULL
+  stages <- c(order = "Finding the order", edges = "Estimating edges")
+  report <- function(stage, fraction) {
+    bar <<- bar %||% cli::cli_progress_bar(
+      total = 1000, format = "{cli::pb_status} {cli::pb_bar} {cli::pb_percent}",
+      auto_terminate = FALSE, .envir = frame
+    )
+    cli::cli_progress_update(set = round(1000 * fraction), status = stages[[stage]], id = bar)
+  }
+  run(if (is_wanted) report)
+}

@@ -1,0 +1,108 @@
+#' Same-time and lagged effects in time series
+#'
+#' VAR-LiNGAM. Removes the column means, fits a vector autoregression by least squares, and finds
+#' the causal order of its residuals. Each variable's edges are then chosen among its earlier
+#' same-time variables and all lagged ones.
+#'
+#' The series must be stationary, and the fit warns if they do not look it.
+#'
+#' Several subjects share one model, means included. If each has a level of its own, the levels pass
+#' for lagged effects, and the fit warns. Centring each subject is no remedy: over T steps it lowers
+#' each variable's weight on its own past by about 1 / T or more, and the fit warns of that too.
+#'
+#' A time is used only if it and all its lags are complete and belong to one subject. So dropping a
+#' row for its missing values also drops the `lags` times after it, and never closes the gap.
+#'
+#' @inheritParams paralingam
+#' @param X A table as for [paralingam()], with rows at evenly spaced times.
+#' @param lags The number of lags, or `"bic"` to choose it. The candidates are compared on the same
+#'   rows.
+#' @param id Tells subjects apart: the name of a column of `X`, or one value for each row.
+#' @param time Likewise, a whole number or a date that goes up by 1 at each step. Give it if rows
+#'   are absent or out of order. By default, each subject's rows are consecutive times.
+#' @param max_lags The most lags that `"bic"` tries. By default 10, or fewer for short series.
+#' @param prior What is known, from [prior_knowledge()]. It concerns the same-time graph, except for
+#'   arcs that have a `lag`.
+#' @return A fit as from [paralingam()], whose graph holds the same-time edges.
+#'   [tidy()][tidy.paralingam] gives all edges, with a `lag` column. [adjacency_matrix()] and
+#'   [total_effects()] take a `lag`. [bootstrap_lingam()] resamples residuals, not rows.
+#' @references Hyvarinen A, Zhang K, Shimizu S, Hoyer PO (2010). Estimation of a structural vector
+#'   autoregression model using non-Gaussianity. *Journal of Machine Learning Research* 11,
+#'   1709-1731.
+#' @examples
+#' returns <- 100 * diff(log(EuStockMarkets))
+#' fit <- var_lingam(returns, lags = 2)
+#' fit
+#' adjacency_matrix(fit, lag = 1)
+#' @export
+var_lingam <- with_fit_options(function(X, lags = 1, ..., id = NULL, time = NULL, max_lags = NULL) {
+  settings <- checked_options()
+  by_bic <- is.character(lags) && identical(tolower(lags), "bic")
+  if (is.character(lags) && !by_bic) fail_argument("lags", "a whole number or \"bic\"", lags)
+  if (!by_bic) settings$lags <- check_count(lags, "lags")
+  if (!is.null(max_lags)) settings$max_lags <- check_count(max_lags, "max_lags")
+  estimate("var", series_dataset(X, id, time), settings)
+})
+
+estimator_var <- function() {
+  new_estimator(
+    label = "VAR-LiNGAM", entry = var_lingam, fit = fit_var, roles = c("subject", "time"),
+    tune = function(data, settings) {
+      replace(settings, "lags", settings$lags %||% lags_by_bic(data, settings$max_lags))
+    },
+    resampling = residual_resampling, class = "paralingam_var",
+    doubts = function(model) c(stationarity_doubts(model), subject_doubts(model))
+  )
+}
+
+fit_var <- function(data, settings, prior) {
+  flags <- prior_flags(prior, data$variables)
+  windows <- usable_windows(data, settings$lags)
+  nodes <- new_nodes(data$variables, settings$lags)
+  design <- design_of(nodes, data, windows)
+  check_columns_vary(new_dataset(design, node_labels(nodes)), " at the times with a complete past")
+  reduced <- autoregression(data$values, windows)
+  check_innovations(reduced, data$variables)
+  ordered <- search_order(list(reduced$residuals), data$variables,
+                          replace(settings, "edges", "none"), flags)
+  flags <- with_lagged_flags(flags, prior, nodes)
+  result <- regress_in_order(design, ordered$groups[[1]]$order, settings, flags)
+  linear_model(
+    nodes, result$groups[[1]], nrow(design), settings, flags, fallback = ordered$fallback,
+    stats = replace(ordered$stats, "edge_seconds", result$stats$edge_seconds),
+    diagnose = function() {
+      list(largest_root = largest_root(reduced$coefficients),
+           subjects = subject_levels(data, windows))
+    }
+  )
+}
+
+check_innovations <- function(reduced, variables) {
+  # Without an intercept, even a lagged copy leaves a trace of the difference in means.
+  innovations <- stats::.lm.fit(reduced$unexplained_constant, reduced$residuals)$residuals
+  is_foretold <- pmin(apply(reduced$residuals, 2, stats::sd), sqrt(colMeans(innovations^2))) < 1e-9
+  if (any(is_foretold)) {
+    fail("no_innovation",
+         paste(columns_that(variables[is_foretold]), "exactly predicted by the past."),
+         "Drop clocks, counters, lagged copies and what is constant within subjects.",
+         columns = variables[is_foretold])
+  }
+}
+
+# A random walk's estimated root falls short of 1, but by under 20 / n in 99 cases of 100.
+stationarity_doubts <- function(model) {
+  root <- model$diagnostics$largest_root
+  if (root <= max(0.9, 1 - 20 / model$n)) {
+    return(list())
+  }
+  advice <- if (is.null(model$diagnostics$subjects)) {
+    "Remove trends, or use differences such as `diff(X)`."
+  } else {
+    "If the subjects share a trend, subtract each time's mean over the subjects."
+  }
+  list(new_doubt("not_stationary", "The series do not look stationary.", c(
+    paste0("The series do not look stationary: the largest root of the fitted VAR is ",
+           sprintf("%.3f", root), ", and it should be well under 1."),
+    advice
+  )))
+}

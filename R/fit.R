@@ -1,0 +1,69 @@
+# A fit is an igraph that carries its model. Our functions read only the model, since the graph may
+# have been edited, or saved under another version of igraph.
+
+graph_of <- function(model) {
+  nodes <- model$nodes
+  variables <- variable_nodes(nodes)
+  edges <- if (!is.null(model$edges)) edges_of(model)
+  is_drawn <- edges$from %in% variables
+  graph <- igraph::make_empty_graph(length(variables))
+  graph <- igraph::add_edges(graph, as.numeric(rbind(edges$from[is_drawn], edges$to[is_drawn])))
+  # Edges first: once vertices have names, igraph pastes together a name for every edge.
+  igraph::edge_attr(graph) <- list(
+    weight = as.double(edges$estimate[is_drawn]),
+    standardized = as.double(edges$standardized[is_drawn])
+  )
+  igraph::vertex_attr(graph) <- list(
+    name = nodes$name[variables], order = nodes$place[variables],
+    intercept = nodes$intercept[variables], sigma = nodes$sigma[variables],
+    determined = nodes$determined[variables]
+  )
+  graph
+}
+
+new_fit <- function(model, class = NULL) {
+  fit <- graph_of(model)
+  attr(fit, "paralingam") <- model
+  class(fit) <- c(class, "paralingam", "igraph")
+  fit
+}
+
+new_groups <- function(fits) structure(fits, class = c("paralingam_groups", "list"))
+
+#' @export
+`[.paralingam_groups` <- function(x, ...) {
+  fits <- unclass(x)[...]
+  if (length(fits) > 0 && rlang::is_dictionaryish(fits)) new_groups(fits) else fits
+}
+
+has_model <- function(x) !is.null(attr(x, "paralingam", exact = TRUE))
+
+model_of <- function(fit) {
+  if (inherits(fit, "paralingam_groups")) {
+    fail("several_groups", "This needs one graph, and the fit has one for each group.",
+         paste0("Choose one, as in `fit[[", quoted(names(fit)[1]), "]]`."))
+  }
+  if (!has_model(fit)) {
+    fail("not_a_fit", paste0("Expected a fit from `paralingam()`, not ", class_text(fit), "."),
+         if (inherits(fit, "igraph")) "Adding or deleting vertices or edges leaves a plain igraph.")
+  }
+  read_stored(attr(fit, "paralingam", exact = TRUE), "model")
+}
+
+# One model for each group, by name, or one without a name.
+models_of <- function(fit) {
+  if (inherits(fit, "paralingam_groups")) lapply(unclass(fit), model_of) else list(model_of(fit))
+}
+
+total_rows <- function(models) sum(vapply(models, `[[`, integer(1), "n"))
+
+# Binds the data frames that `make(model, index)` gives, with a `group` column if there are groups.
+by_group <- function(models, make) {
+  tables <- Map(make, unname(models), seq_along(models))
+  table <- do.call(rbind, tables)
+  if (!is.null(names(models))) {
+    table <- list2DF(c(list(group = rep(names(models), vapply(tables, nrow, integer(1)))), table))
+  }
+  rownames(table) <- NULL
+  table
+}

@@ -1,0 +1,78 @@
+# Subjects that share a model must share their means. This looks for signs that they do not.
+
+# NULL for one subject. Otherwise the variables that were `centred` within subjects too short for
+# that, and those whose levels are `differing`, which is NULL if that cannot be told.
+subject_levels <- function(data, windows) {
+  subjects <- length(unique(data$subject[windows[, 1]]))
+  if (subjects < 2) {
+    return(NULL)
+  }
+  values <- unit_scaled(data$values)
+  steps <- nrow(windows) / subjects
+  # The bias of centring, 1 / steps, against a standard error of 1 / sqrt(steps * subjects).
+  is_short <- steps < 20 || subjects > steps / 2
+  is_differing <- has_subject_levels(values, data$subject, windows)
+  list(steps = steps,
+       centred = data$variables[is_short & is_centred(values, data$subject)],
+       differing = if (!is.null(is_differing)) data$variables[is_differing])
+}
+
+# The tolerance allows for rounded data, and the median for subjects that have lost rows since.
+is_centred <- function(values, subject) {
+  sizes <- c(rowsum(rep(1, length(subject)), subject))
+  means <- rowsum(values, subject) / sizes
+  varies <- rowsum(values^2, subject) / sizes - means^2 > 1e-12
+  is_level <- vapply(seq_len(ncol(values)), function(k) {
+    levels <- means[varies[, k], k]
+    tolerance <- if (length(levels) < 10) 1e-8 else 0.1 / mean(sizes)
+    length(levels) > 1 && abs(stats::median(levels)) < 0.05 &&
+      stats::mad(levels, constant = 1) < tolerance
+  }, logical(1))
+  is_level & !core_column_facts(values)$two_valued
+}
+
+# Under the model, a subject's rows before the lags predict nothing that the lags do not. With a
+# level of its own, their mean does. This is the score test of that, robust to unequal variances.
+has_subject_levels <- function(values, subject, windows) {
+  oldest <- windows[, ncol(windows)]
+  first <- match(subject, subject)[oldest]
+  windows <- windows[oldest > first, , drop = FALSE]
+  if (nrow(windows) < ncol(values) * (ncol(windows) - 1) + 10) {
+    return(NULL)
+  }
+  totals <- rbind(0, apply(values, 2, cumsum))
+  history <- (totals[oldest, , drop = FALSE] - totals[first, , drop = FALSE]) / (oldest - first + 1)
+  lags <- qr(cbind(1, lagged_design(values, windows[, -1, drop = FALSE])))
+  scores <- qr.resid(lags, values[windows[, 1], , drop = FALSE]) *
+    qr.resid(lags, history[oldest > first, , drop = FALSE])
+  colSums(scores) > stats::qnorm(1 - 0.01 / ncol(values)) * sqrt(colSums(scores^2))
+}
+
+subject_doubts <- function(model) {
+  subjects <- model$diagnostics$subjects
+  doubt <- function(cause, problem, ..., columns = NULL) {
+    list(new_doubt(cause, paste(problem, "The lagged edges cannot be trusted."),
+                   c(problem, ..., "Do not read the lagged edges as effects."), columns))
+  }
+  c(
+    if (length(subjects$centred) > 0) {
+      doubt("centred_subjects",
+            paste(columns_that(subjects$centred), "centred within each subject."),
+            paste0("That lowers each one's weight on its own past by ",
+                   signif(1 / subjects$steps, 2), " or more, even where it is zero."),
+            columns = subjects$centred)
+    },
+    if (length(subjects$differing) > 0) {
+      doubt("subject_levels",
+            paste0("Subjects seem to have levels of their own in ", name_list(subjects$differing),
+                   "."),
+            "Such levels pass for lagged effects, and centring each subject makes false ones too.",
+            "A memory longer than `lags` gives the same sign, and more lags then remove it.",
+            columns = subjects$differing)
+    },
+    if (!is.null(subjects) && is.null(subjects$differing) && length(subjects$centred) == 0) {
+      doubt("subject_levels",
+            "There are too few visits to tell lagged effects from levels of the subjects' own.")
+    }
+  )
+}

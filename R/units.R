@@ -1,0 +1,16 @@
+# Standardising, in a way that no units can overflow.
+
+standardized <- function(values, center, scale) {
+  (values - rep(center, each = nrow(values))) / rep(scale, each = nrow(values))
+}
+
+column_units <- function(values) {
+  facts <- core_column_facts(values)
+  center <- colMeans(values)
+  span <- facts$greatest - facts$least
+  list(center = center, scale = span * sqrt(colMeans(standardized(values, center, span)^2)))
+}
+
+unit_scaled <- function(values, units = column_units(values)) {
+  standardized(values, units$center, units$scale)
+}
