@@ -78,3 +78,6 @@ as.igraph.paralingam <- function(x, weights = c("signed", "absolute", "none"), .
   )
   graph
 }
+
+#' @export
+as.igraph.paralingam_groups <- as.igraph.paralingam

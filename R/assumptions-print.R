@@ -27,7 +27,7 @@ print_normality <- function(normality) {
   sets <- gaussian_sets(normality)
   if (length(sets) == 0) {
     say("Non-Gaussian noise: passes. ", count_text(sum(!normality$gaussian)), " of ",
-        counted(nrow(normality), "residual"), " are clearly non-Gaussian",
+        counted(nrow(normality), "residual is", "residuals are"), " clearly non-Gaussian",
         if (any(normality$gaussian)) ", and the model allows one that is not", ".")
     return(invisible())
   }

@@ -43,6 +43,7 @@ cuda_available <- function() is.null(core_open_device()$failure)
 
 #' @export
 print.paralingam_backend_info <- function(x, ...) {
+  warn_of_dots()
   say("CPU: ", x$simd, ", ", counted(x$threads, "thread"), ".")
   say("CUDA: ", if (x$cuda_built) paste("built with version", x$cuda_version) else "not built", ".")
   if (x$cuda_available) {

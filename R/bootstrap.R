@@ -86,7 +86,7 @@ report_degenerate <- function(count, replicates) {
 
 bootstrap_doubts <- function(boot) {
   replicates <- length(boot$seeds)
-  fitted <- sum(vapply(boot$models, function(model) nrow(model$edges), integer(1)))
+  fitted <- sum(vapply(boot$models, edge_count, integer(1)))
   typical <- stats::median(tabulate(unlist(lapply(boot$edges, `[[`, "replicate")), replicates))
   doubts <- list()
   if (typical > 2 * fitted + 5 * length(boot$models)) {

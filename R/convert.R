@@ -90,7 +90,8 @@ refuse_names <- function(names, package) {
     fail("names",
          paste0(package, " cannot take the ", ngettext(length(names), "name ", "names "),
                 name_list(names), "."),
-         "Rename the columns with plain words, and fit again.", columns = names)
+         "Rename the columns with plain words, such as `dose_mg`, and fit again.",
+         columns = names)
   }
 }
 

@@ -74,6 +74,8 @@ edges_of <- function(model) {
   if (all(edges$kind == "directed")) edges else edges[edges$kind == "directed", ]
 }
 
+edge_count <- function(model) if (is.null(model$edges)) NA_integer_ else nrow(edges_of(model))
+
 data_of <- function(model) {
   model$data %||% fail("no_data", "This needs the rows, and the fit did not keep them.",
                        "Fit again with `keep_data = TRUE`.")

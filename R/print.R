@@ -4,7 +4,7 @@ print.paralingam <- function(x, ...) {
   model <- model_of(x)
   print_heading(model)
   print_order(model)
-  if (NROW(model$edges) > 0) {
+  if (isTRUE(edge_count(model) > 0)) {
     edges <- edge_table(model)
     strongest <- utils::head(order(-abs(edges$standardized)), 8)
     say(if (nrow(edges) > 8) "Strongest edges (`tidy()` gives all):" else "Edges:")
@@ -40,7 +40,7 @@ omitted_text <- function(model) {
 }
 
 print_heading <- function(model) {
-  edges <- if (is.null(model$edges)) "order only" else counted(nrow(model$edges), "edge")
+  edges <- if (is.null(model$edges)) "order only" else counted(edge_count(model), "edge")
   say(label_of(model), if (!is.null(model$group)) paste0(", ", quoted(model$group)),
       if (has_past(model$nodes)) paste(" with", counted(greatest_lag(model$nodes), "lag")),
       if (!is.null(model$prior)) ", given a prior", ": ",

@@ -51,7 +51,12 @@ arc_marks <- function(x, directed) {
     children <- graph::edges(x)
     return(marks_of(graph::nodes(x), rep(names(children), lengths(children)), unlist(children)))
   }
-  if (has_model(x)) x <- graph_of(model_of(x))
+  if (has_model(x) || inherits(x, "paralingam_groups")) {
+    model <- model_of(x)
+    # An order alone would pass for a graph in which nothing is adjacent.
+    edges_of(model)
+    x <- graph_of(model)
+  }
   if (inherits(x, "igraph")) {
     arcs <- igraph::as_edgelist(x)
     if (!igraph::is_directed(x)) arcs <- rbind(arcs, arcs[, 2:1])

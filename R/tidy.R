@@ -69,7 +69,7 @@ glance.paralingam <- function(x, ...) {
   warn_of_dots()
   by_group(models_of(x), function(model, ...) {
     data.frame(method = label_of(model), nobs = model$n, omitted = model$omitted,
-               variables = length(variables_of(model)), edges = nrow(model$edges) %||% NA_integer_,
+               variables = length(variables_of(model)), edges = edge_count(model),
                determined = sum(model$nodes$determined), gaussian = length(gaussian_looking(model)))
   })
 }

@@ -50,8 +50,8 @@ A hidden common cause, a curved relation, a spread that changes with a cause, or
 each leave residuals dependent, though not correlated. The test of a pair sums the squared
 covariances between the sines and cosines of one residual and those of the other, at four
 frequencies. The earlier residual's linear part is removed, which allows for the regression that
-was fitted. The p-values come from a chi-squared distribution with three matched moments, and are
-Holm-adjusted. Time grows only linearly with the rows.
+was fitted, and its rows far out in a heavy tail count for less. The p-values come from a
+chi-squared distribution with three matched moments, and are Holm-adjusted.
 
 Passing is not proof, and a failure casts doubt on every edge, not only on the pairs that it
 names. A hidden cause that is itself Gaussian can go unseen. With very many rows, departures too

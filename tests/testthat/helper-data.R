@@ -57,3 +57,9 @@ public_data <- function(file) read.csv(file.path(public_folder(), file), check.n
 public_answers <- function() file.path(public_folder(), "..", "reference")
 
 odd_names <- c("IL-6 (pg/mL)", "{stop('ran')}", "a`b\"c", "\u5e74\u9f62", "x ~ y + 1")
+
+claim_simulations <- function() {
+  claims <- new.env()
+  sys.source(system.file("bench", "claims.R", package = "paralingam"), claims)
+  claims
+}

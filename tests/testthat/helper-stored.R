@@ -24,6 +24,12 @@ rarer_objects <- function() {
        groups_summary = summary(multigroup_lingam(trial_data(c(80, 60)), "arm")))
 }
 
+format_2_objects <- function() {
+  lagged <- prior_knowledge(blacklist = data.frame(from = "y", to = "x", lag = 1))
+  c(stored_objects(), rarer_objects(),
+    list(lagged = var_lingam(series_data(120), prior = lagged)))
+}
+
 # What the public functions say of an object, as plain values. A refusal is its class.
 answers_of <- function(x) {
   lagged <- function(x, ...) total_effects(x, lag = 2, ...)

@@ -55,3 +55,14 @@ test_that("an edge's difference between groups is paired by replicate", {
   expect_refusal(edge_differences(boot, "drug"), "argument")
   expect_refusal(edge_differences(unstable_bootstrap()), "one_group")
 })
+
+test_that("a bootstrap without a single edge can be summarised in every way", {
+  fit <- multigroup_lingam(diamond_data(200)[c("a", "e")], rep(1:2, 100), penalty = 50)
+  boot <- withr::with_seed(1, bootstrap_lingam(fit, 5))
+  expect_identical(dim(edge_differences(boot)), c(0L, 6L))
+  expect_identical(nrow(tidy(boot)), 0L)
+  expect_identical(total_effects(boot)$conf.low, rep(NA_real_, 4))
+  expect_identical(path_probabilities(boot)$path_probability, rep(0, 4))
+  expect_match(printed(boot), "0 edges")
+  expect_true("Nothing to show" %in% drawn_text(plot(boot))$label)
+})

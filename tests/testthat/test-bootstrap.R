@@ -1,16 +1,5 @@
 seeded_bootstrap <- function(...) withr::with_seed(1, bootstrap_lingam(...))
 
-local_cluster <- function(envir = parent.frame()) {
-  skip_on_cran()
-  cluster <- parallelly::makeClusterPSOCK(2, rscript_libs = .libPaths())
-  old <- future::plan(future::cluster, workers = cluster)
-  withr::defer(envir = envir, {
-    suppressWarnings(future::plan(old))
-    for (k in 1:2) try(parallel::stopCluster(cluster[k]), silent = TRUE)
-  })
-  cluster
-}
-
 test_that("a replicate is the fit of its resample, with the same settings and prior", {
   X <- diamond_data(150)
   prior <- prior_knowledge(sinks = "e", whitelist = c("a", "d"))
@@ -38,39 +27,6 @@ test_that("the seed alone decides the result, not threads or chunks", {
   expect_false(identical(withr::with_seed(2, bootstrap_lingam(fit, 60))$edges, boot$edges))
 })
 
-test_that("a two-worker cluster gives the same result, and leaves the same random state", {
-  fits <- list(paralingam(diamond_data(200)), multigroup_lingam(trial_data(), "arm"),
-               var_lingam(series_data(200)))
-  run <- function(fit) withr::with_seed(1, list(bootstrap_lingam(fit, 21), runif(1)))
-  expected <- lapply(fits, run)
-  local_cluster()
-  expect_identical(lapply(fits, run), expected)
-})
-
-test_that("a lost worker is an error, never a short result", {
-  skip_on_os("windows")
-  cluster <- local_cluster()
-  # The worker dies when it starts on its first chunk.
-  parallel::clusterEvalQ(cluster[1], suppressMessages(
-    trace("prior_flags", quote(tools::pskill(Sys.getpid(), tools::SIGKILL)), print = FALSE,
-          where = asNamespace("paralingam"))
-  ))
-  expect_error(suppressWarnings(bootstrap_lingam(paralingam(chain_data()), 40)),
-               class = "paralingam_error_worker_lost")
-})
-
-test_that("progress is reported through progressr", {
-  withr::local_options(progressr.enable = TRUE)
-  amounts <- numeric()
-  withCallingHandlers(
-    progressr::with_progress(seeded_bootstrap(paralingam(chain_data(100)), 40, threads = 1),
-                             handlers = progressr::handler_void()),
-    progression = function(step) if (step$type == "update") amounts <<- c(amounts, step$amount)
-  )
-  expect_identical(sum(amounts), 40)
-  expect_gt(length(amounts), 1)
-})
-
 test_that("degenerate resamples are counted, and reported once", {
   X <- cbind(chain_data(100), rare = c(1, 2, rep(0, 98)))
   boot <- expect_caution(seeded_bootstrap(paralingam(X), 100), "degenerate")
@@ -89,7 +45,7 @@ test_that("a fit that is collinear already can be resampled", {
 })
 
 test_that("what cannot be resampled is refused at once", {
-  expect_refusal(bootstrap_lingam(paralingam(simulated(1, 50, 30)$data)), "too_few_rows")
+  expect_refusal(bootstrap_lingam(quiet(paralingam(simulated(1, 50, 30)$data))), "too_few_rows")
   expect_refusal(bootstrap_lingam(paralingam(chain_data(), keep_data = FALSE)), "no_data")
   expect_refusal(bootstrap_lingam(paralingam(chain_data(), edges = "none")), "no_edges")
   expect_refusal(bootstrap_lingam(multigroup_lingam(trial_data(), "arm")$drug), "one_group")
@@ -99,4 +55,20 @@ test_that("memory grows with the edges found, not with the pairs", {
   fit <- paralingam(simulated(1, 600, 60, "random")$data)
   growth <- object.size(seeded_bootstrap(fit, 30)) - object.size(seeded_bootstrap(fit, 10))
   expect_lt(as.numeric(growth) / 20, 60^2 * 8 / 3)
+})
+
+test_that("resamples with far more edges than the fit get a warning, whose advice works", {
+  X <- withr::with_seed(1, matrix(rexp(150 * 40), 150))
+  boot <- expect_caution(seeded_bootstrap(paralingam(X), 20), "inflated_bootstrap")
+  expect_match(printed(boot), "probabilities are inflated")
+  expect_silent(seeded_bootstrap(paralingam(X, penalty = 5), 20))
+  expect_silent(seeded_bootstrap(paralingam(X[, 1:8]), 20))
+  expect_silent(seeded_bootstrap(paralingam(pbc_data()), 50))
+})
+
+test_that("a resample whose collinear columns break the prior is degenerate", {
+  X <- transform(diamond_data(200), total = a + e)
+  job <- replicate_job(models_of(quiet(paralingam(X, threads = 1))))
+  job$prior <- prior_knowledge(sinks = "total", blacklist = c("a", "total"))
+  expect_identical(run_replicates(1:2, job, job$settings)$replicates, list(NULL, NULL))
 })

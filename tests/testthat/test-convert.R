@@ -119,3 +119,64 @@ test_that("a time series, or several groups at once, cannot be converted", {
   expect_refusal(as_amat(var_lingam(series_data())), "time_series")
   expect_refusal(as_amat(multigroup_lingam(trial_data(), "arm")), "several_groups")
 })
+
+# Weights from 1e-18 to 1e18, on names that each package can hold.
+awkward_fit <- function(names) {
+  X <- diamond_data() * rep(c(1e-9, 1e9, 1, 1e9, 1e-9), each = 2000)
+  paralingam(setNames(X, names))
+}
+
+test_that("lavaan reads back every weight, whatever its size and the names", {
+  skip_if_not_installed("lavaan")
+  fit <- awkward_fit(c("start", "label", "group", "e1", "x.p1."))
+  table <- lavaan::lavaanify(as_lavaan(fit, fixed = TRUE))
+  slopes <- table[table$op == "~", ]
+  expect_setequal(paste(slopes$rhs, slopes$lhs), arcs_of(fit))
+  expect_equal(slopes$ustart / coef(fit)[cbind(slopes$rhs, slopes$lhs)], rep(1, 4),
+               tolerance = 1e-14)
+})
+
+test_that("a name that lavaan would read as syntax is refused, or else read rightly", {
+  skip_if_not_installed("lavaan")
+  X <- chain_data()
+  expect_refusal(as_lavaan(paralingam(`colnames<-`(X, c("z", "efa", "y"))), TRUE), "names")
+  for (name in c("efa", "intercept")) {
+    for (column in 1:3) {
+      fit <- paralingam(`colnames<-`(X, replace(colnames(X), column, name)))
+      for (fixed in c(FALSE, TRUE)) {
+        syntax <- tryCatch(as_lavaan(fit, fixed), paralingam_error_names = function(error) NULL)
+        if (is.null(syntax)) next
+        table <- lavaan::lavaanify(syntax)
+        expect_setequal(with(table, paste(rhs, lhs)[op == "~"]), arcs_of(fit))
+        expect_null(table$efa)
+      }
+    }
+  }
+})
+
+test_that("bnlearn computes our predictions, whatever the scales and the names", {
+  skip_if_not_installed("bnlearn")
+  fit <- awkward_fit(c("(Intercept)", "a|b", "[x]", "x ~ y + 1", "NA"))
+  X <- as.data.frame(fitted(fit) + residuals(fit))
+  for (name in unique(tidy(fit)$to)) {
+    expect_equal(predict(as_bn_fit(fit), name, X) / fitted(fit)[, name], rep(1, 2000))
+  }
+})
+
+test_that("pcalg holds every weight, whatever the scales and the names", {
+  skip_if_not_installed("pcalg")
+  fit <- awkward_fit(odd_names)
+  dag <- as_gauss_pardag(fit)
+  expect_identical(dag$.nodes, odd_names)
+  expect_identical(unname(dag$weight.mat()), unname(coef(fit)))
+  expect_equal(sqrt(dag$err.var()) / igraph::V(fit)$sigma, rep(1, 5), ignore_attr = TRUE)
+})
+
+test_that("what bnlearn, dagitty or pcalg would misread is refused", {
+  named <- function(name) paralingam(`colnames<-`(chain_data(), c("z", name, "y")))
+  expect_refusal(as_bn_fit(named("(Intercept)")), "names")
+  for (name in c("node", "constructor")) {
+    expect_error(as_dagitty(named(name)), class = "paralingam_error_names")
+  }
+  expect_refusal(as_gauss_pardag(paralingam(1e-170 * chain_data())), "extreme_units")
+})

@@ -8,12 +8,14 @@ test_that("an effect is the regression adjusted for the cause's parents", {
   expect_match(printed(effect), "take the graph as given")
 })
 
-test_that("where there is no path the effect is exactly zero", {
+test_that("where there is no path the effect is zero, with no interval", {
   effects <- total_effects(paralingam(diamond_data()))
   expect_identical(nrow(effects), 20L)
   expect_setequal(with(effects, paste(from, to)[estimate != 0]),
                   c("a b", "a c", "a d", "b d", "c d"))
-  expect_true(all(effects[effects$estimate == 0, c("std.error", "conf.low", "conf.high")] == 0))
+  for (column in c("std.error", "conf.low", "conf.high")) {
+    expect_identical(is.na(effects[[column]]), effects$estimate == 0)
+  }
 })
 
 test_that("path products are summed over more paths than could be listed", {
@@ -42,8 +44,10 @@ test_that("bootstrap effects are those of each replicate's own graph and rows", 
     each <- sapply(refits, function(fit) total_effects(fit, method = method)$estimate)
     effects <- total_effects(boot, method = method)
     expect_equal(effects$estimate, apply(each, 1, median))
-    expect_equal(effects$std.error, apply(each, 1, sd))
-    expect_equal(effects$conf.high, apply(each, 1, quantile, 0.975, names = FALSE))
+    never <- which(rowSums(each != 0) == 0)
+    expect_gt(length(never), 0)
+    expect_equal(effects$std.error, replace(apply(each, 1, sd), never, NA))
+    expect_equal(effects$conf.high, replace(apply(each, 1, quantile, 0.975), never, NA))
     expect_equal(effects$path_probability, rowMeans(each != 0))
   }
 })
@@ -56,8 +60,17 @@ test_that("lagged effects follow the series through time", {
       total_effects(fit, from, to, method = method, lag = lag)$estimate
     }
     expect_near(effect("x", "y", 0), 1.5, 0.06)
-    expect_near(effect(c("y", "x"), c("x", "y"), 1), c(-0.3, -0.45, 0.05, 0.075), 0.06)
-    expect_near(effect("y", "x", 2), -0.015, 0.05)
+    expect_near(effect(c("y", "x"), c("x", "y"), 1), c(-0.3, -0.45, 0.05, 0.075), 0.04)
     expect_identical(effect("y", "x", 0), 0)
+  }
+})
+
+test_that("an effect several steps on is the product of the steps", {
+  withr::local_seed(1)
+  x <- c(stats::filter(runif(5000, -1, 1), c(0.6, 0.2), "recursive"))
+  fit <- var_lingam(data.frame(x, y = 2 * x + runif(5000, -1, 1)), 2)
+  for (method in c("adjusted", "path")) {
+    effect <- function(lag) total_effects(fit, "x", "y", method = method, lag = lag)$estimate
+    expect_near(vapply(1:3, effect, 1), 2 * c(0.6, 0.6^2 + 0.2, 0.6^3 + 2 * 0.6 * 0.2), 0.08)
   }
 })

@@ -139,3 +139,30 @@ test_that("running out of memory is an R error, and R lives on", {
   }, list(chain_data()))
   expect_identical(outcome, list("paralingam_error_memory", c("x", "y", "z")))
 })
+
+test_that("a forked child takes one thread unless it is given more", {
+  skip_on_os("windows")
+  X <- simulated(1, 2000, 70)$data
+  withr::local_options(paralingam.threads = NULL, parallelly.availableCores.methods = "custom",
+                       parallelly.availableCores.custom = function() 2L)
+  used <- function(threads) search_stats(paralingam(X, threads = threads, backend = "cpu"))$threads
+  expect_identical(used(NULL), 2L)
+  expect_identical(parallel::mclapply(list(NULL, 2), used, mc.cores = 2), list(1L, 2L))
+})
+
+test_that("a time limit ends a fit with its own error", {
+  outcome <- large_session()$run(function() {
+    setTimeLimit(elapsed = 0.5, transient = TRUE)
+    X <- get("X", globalenv())
+    tryCatch(paralingam::paralingam(X, search = "exhaustive", backend = "cpu"),
+             error = conditionMessage, interrupt = function(condition) "interrupted")
+  })
+  expect_match(outcome, "elapsed time limit")
+})
+
+test_that("edges for a known order are those that the search gives with it", {
+  X <- as.matrix(transform(diamond_data(), total = a + e))
+  settings <- list(edges = "adaptive_lasso", penalty = 1)
+  searched <- search_order(list(X), colnames(X), settings, NULL)$groups[[1]]
+  expect_identical(regress_in_order(X, searched$order, settings)$groups[[1]], searched)
+})

@@ -39,3 +39,21 @@ test_that("text in a wrong encoding still gets a diagnosis", {
   expect_error(paralingam(with_column(c("caf\xe9", "th\xe9"))), "categories",
                class = "paralingam_error_not_numeric")
 })
+
+test_that("marks for missing values are not taken for categories", {
+  expect_refusal(paralingam(with_column("*")), "not_numeric")
+  expect_error(paralingam(with_column(c("*", ".", "n/a", "1"))), "na.strings")
+  expect_error(paralingam(with_column(c("+", "-"))), "categories")
+})
+
+test_that("a title or a row of units is recognised, and the advice works", {
+  lines <- capture.output(write.csv(chain_data(40), row.names = FALSE))
+  expected <- paralingam(read.csv(text = lines))
+  titled <- c("Trial 7,,", lines)
+  expect_refusal(paralingam(read.csv(text = titled)), "heading")
+  expect_same_fit(paralingam(read.csv(text = titled, skip = 1)), expected)
+
+  X <- read.csv(text = append(lines, "mg/dL,,%", 1))
+  expect_error(paralingam(X), "X[-1, ]", fixed = TRUE, class = "paralingam_error_not_numeric")
+  expect_same_fit(paralingam(type.convert(X[-1, ], as.is = TRUE)), expected)
+})

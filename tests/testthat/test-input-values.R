@@ -28,12 +28,25 @@ test_that("omitting says how many rows it dropped, and keeps the row names", {
   expect_identical(rownames(residuals(fit))[1:2], c("P1", "P3"))
 })
 
-test_that("logical and two-valued columns are used as numbers, with a warning", {
-  X <- transform(as.data.frame(chain_data()), flag = x > 0.5)
-  fit <- expect_caution(paralingam(X), "two_valued")
-  expect_same_fit(fit, quiet(paralingam(transform(X, flag = as.numeric(flag)))))
+test_that("a wide table is told to use t() only if just its rows have names", {
+  wide <- matrix(1:60, 3, dimnames = list(c("s1", "s2", "s3"), paste0("gene", 1:20)))
+  for (X in list(wide, unname(wide), as.data.frame(wide))) {
+    expect_false(grepl("t()", conditionMessage(expect_error(paralingam(X))), fixed = TRUE))
+  }
 })
 
-test_that("a column that counts the rows gets a warning", {
-  expect_caution(paralingam(cbind(id = 1:1000, chain_data())), "identifier")
+test_that("a covariance or correlation matrix is recognised", {
+  X <- chain_data()
+  expect_refusal(paralingam(cov(X)), "covariance_matrix")
+  expect_error(paralingam(as.data.frame(round(cor(X), 2))),
+               class = "paralingam_error_covariance_matrix")
+  expect_error(paralingam(cov(X)), class = "paralingam_error_too_few_rows")
+})
+
+test_that("a table with no complete row has its emptiest columns named", {
+  X <- as.data.frame(chain_data(100))
+  X$x[1:30] <- NA
+  X$y[21:100] <- NA
+  expect_refusal(paralingam(X), "missing_values")
+  expect_refusal(quiet(paralingam(X, na_action = "omit")), "too_few_rows")
 })

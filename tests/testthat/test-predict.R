@@ -29,3 +29,20 @@ test_that("a time series is predicted from its past", {
   expect_true(is.na(predictions[1, "x"]))
   expect_equal(unname(predictions[-1, ]), unname(fitted(fit)))
 })
+
+test_that("a panel is predicted within subjects and across no gap, in any order of rows", {
+  X <- cbind(series_data(600), patient = rep(1:30, each = 20), day = 1:20)
+  fit <- var_lingam(X, id = "patient", time = "day")
+  shuffled <- withr::with_seed(1, X[-5, ][sample(599), ])
+  predictions <- predict(fit, shuffled)
+  is_first <- shuffled$day == 1 | rownames(shuffled) == "6"
+  expect_identical(unname(is.na(predictions[, "x"])), is_first)
+  expect_equal(predictions[!is_first, ], fitted(fit)[rownames(shuffled)[!is_first], ])
+  expect_identical(predict(fit, shuffled[1:2], id = shuffled$patient, time = shuffled$day),
+                   predictions)
+
+  alone <- expect_caution(predict(fit, X[1:20, 1:2]), "assumed_series")
+  expect_identical(alone, predict(fit, X[1:20, ]))
+  expect_caution(predict(var_lingam(X[1:2], id = X$patient), X), "assumed_series")
+  expect_refusal(predict(paralingam(X[1:2]), X, id = "patient"), "argument")
+})

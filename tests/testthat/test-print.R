@@ -30,7 +30,7 @@ test_that("a thousand variables with long names print on one screen", {
   X <- withr::with_seed(1, matrix(rexp(1100 * 1000), 1100))
   colnames(X) <- paste0("ENSG00000_a_rather_long_gene_name_", 1:1000)
   prior <- prior_knowledge(tiers = as.list(colnames(X)))
-  lines <- capture.output(print(paralingam(X, prior = prior, edges = "ols")))
+  lines <- capture.output(print(quiet(paralingam(X, prior = prior, edges = "ols"))))
   expect_lte(length(lines), 24)
   expect_lte(max(nchar(lines)), 80)
 })

@@ -57,3 +57,17 @@ test_that("a plain matrix gives its skeleton, but no directions", {
   expect_refusal(as_prior_knowledge(weights, directed = TRUE), "orientation")
   expect_refusal(as_prior_knowledge(unname(weights)), "argument")
 })
+
+test_that("a matrix that is not one of adjacencies does not become an empty prior in silence", {
+  known <- matrix(c(0, 0, -1, 0), 2, dimnames = list(c("a", "b"), c("a", "b")))
+  expect_refusal(as_prior_knowledge(known), "prior_coding")
+  expect_error(as_prior_knowledge(unname(known)), class = "paralingam_error_prior_coding")
+  expect_identical(as_prior_knowledge(known != 0), as_prior_knowledge(0.5 * known))
+  expect_caution(as_prior_knowledge(cor(chain_data())), "empty_prior")
+})
+
+test_that("a fit gives the graph that was fitted, whatever was done to its igraph", {
+  fit <- paralingam(diamond_data())
+  igraph::V(fit)$name <- LETTERS[1:5]
+  expect_setequal(do.call(paste, as_prior_knowledge(fit, TRUE)$whitelist), arcs_of(fit))
+})

@@ -24,3 +24,12 @@ test_that("a prior prints what it holds", {
     prior_knowledge(list("a", c("b", "c")), "a", "d", c("b", "c"), c("a", "b"))
   ))
 })
+
+test_that("the other columns of a table of arcs are used, or warned of", {
+  arcs <- data.frame(from = "a", to = "b", lag = 0:1, estimate = 2)
+  expect_match(printed(prior_knowledge(whitelist = arcs)), "and \"a\" -> \"b\" at lag 1")
+  expect_identical(prior_knowledge(whitelist = arcs[1, ]), prior_knowledge(whitelist = c("a", "b")))
+  expect_refusal(prior_knowledge(blacklist = arcs[2, ], whitelist = arcs), "prior_conflict")
+  expect_refusal(prior_knowledge(blacklist = transform(arcs, lag = -1)), "argument")
+  expect_caution(prior_knowledge(blacklist = cbind(arcs, group = "drug")), "ignored_column")
+})

@@ -1,26 +1,30 @@
 library(paralingam)
 options(warn = 1)
 
-read_table <- function(path) {
+read_table <- function(path, missing, skip) {
   text <- readr::read_file(path)
   is_csv2 <- grepl(";", text, fixed = TRUE, useBytes = TRUE) &&
     !grepl("[0-9][.][0-9]", text, useBytes = TRUE)
+  # Codes that are numbers are matched by value, so that -99 covers -99.0 too.
+  codes <- suppressWarnings(as.numeric(missing))
   # The reader only warns when it leaves lines out, and a graph of half a file would mislead.
   X <- withCallingHandlers(
     data.table::fread(text = text, dec = if (is_csv2) "," else ".", data.table = FALSE,
-                      blank.lines.skip = TRUE, integer64 = "double", na.strings = c("", "NA"),
-                      encoding = "UTF-8"),
+                      blank.lines.skip = TRUE, integer64 = "double", encoding = "UTF-8",
+                      na.strings = unique(c("", "NA", missing[is.na(codes)])),
+                      skip = if (is.na(skip)) "__auto__" else skip),
     warning = function(problem) stop("The file is not one table. ", conditionMessage(problem))
   )
+  X[] <- lapply(X, function(column) replace(column, is.numeric(column) & column %in% codes, NA))
   # Spreadsheets save empty rows, and empty columns that the reader names V1, V2 and so on.
   is_filled <- !is.na(as.matrix(X))
   is_padding <- colSums(is_filled) == 0 & names(X) == paste0("V", seq_along(X))
   X[rowSums(is_filled) > 0, !is_padding, drop = FALSE]
 }
 
-run_demo <- function(path) {
+run_demo <- function(path, ...) {
   if (!nzchar(path)) cat("MASS::Boston, without its two-valued column \"chas\"\n\n")
-  X <- if (nzchar(path)) read_table(path) else MASS::Boston[names(MASS::Boston) != "chas"]
+  X <- if (nzchar(path)) read_table(path, ...) else MASS::Boston[names(MASS::Boston) != "chas"]
   fit <- paralingam(X, na_action = "omit", progress = isatty(stderr()))
   print(fit)
   grDevices::png("paralingam-demo.png", 8, 8, "in", res = 130)
@@ -29,7 +33,24 @@ run_demo <- function(path) {
   cat("\nThe graph is drawn in paralingam-demo.png\n")
 }
 
-tryCatch(run_demo(Sys.getenv("PARALINGAM_DEMO_FILE")), error = function(error) {
-  message("Error: ", conditionMessage(error))
-  quit(status = 1)
-})
+# The package's advice is for those who read the file in R.
+in_demo_terms <- function(condition) {
+  text <- gsub("`(na.strings|skip)`", "`--\\1`", conditionMessage(condition))
+  sub("drop it: `type.convert[^`]*`", "delete it from the file", text)
+}
+
+tryCatch(
+  withCallingHandlers(
+    run_demo(Sys.getenv("PARALINGAM_DEMO_FILE"),
+             missing = trimws(strsplit(Sys.getenv("PARALINGAM_DEMO_MISSING"), ",")[[1]]),
+             skip = as.integer(Sys.getenv("PARALINGAM_DEMO_SKIP"))),
+    paralingam_warning = function(warning) {
+      message("Warning: ", in_demo_terms(warning))
+      invokeRestart("muffleWarning")
+    }
+  ),
+  error = function(error) {
+    message("Error: ", in_demo_terms(error))
+    quit(status = 1)
+  }
+)

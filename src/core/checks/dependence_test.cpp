@@ -12,6 +12,9 @@ constexpr std::array<double, 4> kFrequencies = {0.5, 1.2, 2, 3};
 // Each feature is scaled by exp(-kDamping * frequency^2).
 constexpr double kDamping = 0.08;
 constexpr std::size_t kFeatures = 2 * kFrequencies.size();
+// Of the weights in the tails.
+constexpr double kSteepestDecay = 0.125;
+constexpr double kLeastWeight = 1e-4;
 // Both residuals' features for so many rows stay in the first-level cache.
 constexpr std::size_t kChunkRows = 256;
 // Features with less variance than this are rounding error.
@@ -20,7 +23,7 @@ constexpr double kLeastVariance = 1e-12;
 using Row = Eigen::Matrix<double, kFeatures, 1>;
 using Square = Eigen::Matrix<double, kFeatures, kFeatures>;
 using Features = std::array<double*, kFeatures>;
-using Column = Eigen::Map<Eigen::VectorXd>;
+using Column = Eigen::Map<Eigen::ArrayXd>;
 
 // What one residual gives to the cumulants. A is the covariance of its features f.
 struct Traces {
@@ -48,16 +51,32 @@ void fill_features(const double* z, Eigen::Index rows, const Features& features)
       features[2 * k + 1][row] = weight * std::sin(angle);
     }
   }
-  for (double* feature : features) Column(feature, rows).array() -= Column(feature, rows).mean();
+  for (double* feature : features) Column(feature, rows) -= Column(feature, rows).mean();
 }
 
-// The error of a fitted slope then leaves the statistic alone, to first order.
-void remove_linear_part(const double* z, Eigen::Index rows, const Features& whole,
+// To second order, the error of a fitted slope acts through the rows far out in a heavy tail, and
+// fades as 1 / sqrt(n). So those rows are weighted down, by as much as that calls for.
+Eigen::ArrayXd tail_weights(const Eigen::ArrayXd& z) {
+  const double excess = z.square().square().mean() - 3;
+  const double decay =
+      std::clamp(excess / (4 * std::sqrt(static_cast<double>(z.size()))), 0.0, kSteepestDecay);
+  return (-decay * z.square()).exp().max(kLeastWeight);
+}
+
+// Leaves features that sum to zero, also when multiplied by z. To first order, the error of a
+// fitted slope then leaves the statistic alone.
+void remove_linear_part(const double* residual, Eigen::Index rows, const Features& whole,
                         const Features& curved) {
-  const Eigen::Map<const Eigen::VectorXd> line(z, rows);
+  Eigen::ArrayXd z = Eigen::Map<const Eigen::ArrayXd>(residual, rows);
+  const Eigen::ArrayXd weights = tail_weights(z);
+  const double total = weights.sum();
+  z -= (weights * z).sum() / total;
+  const double squares = (weights * z.square()).sum();
   for (std::size_t k = 0; k < kFeatures; ++k) {
     const Column feature(whole[k], rows);
-    Column(curved[k], rows) = feature - feature.dot(line) / static_cast<double>(rows) * line;
+    const double mean = (weights * feature).sum() / total;
+    const double slope = (weights * z * (feature - mean)).sum() / squares;
+    Column(curved[k], rows) = weights * (feature - mean - slope * z);
   }
 }
 

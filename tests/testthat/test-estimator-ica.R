@@ -1,6 +1,5 @@
 seeded_ica <- function(X, ..., seed = 1) {
   skip_if_not_installed("fastICA")
-  skip_if_not_installed("clue")
   withr::with_seed(seed, ica_lingam(X, ...))
 }
 
@@ -33,4 +32,25 @@ test_that("ICA refuses collinear columns and options that it lacks", {
   seeded_ica(chain_data())
   expect_refusal(seeded_ica(transform(diamond_data(), total = a + b)), "collinear")
   expect_refusal(seeded_ica(chain_data(), backend = "cpu"), "argument")
+})
+
+test_that("one edge far stronger than the rest does not upset the order", {
+  withr::local_seed(1)
+  for (seed in 1:10) {
+    a <- runif(5000)
+    b <- a + runif(5000)
+    X <- cbind(c = 20 * a + b + runif(5000), a, b)
+    expect_identical(causal_order(seeded_ica(X, seed = seed)), c("a", "b", "c"))
+  }
+})
+
+test_that("a failure to converge is stored, printed, and counted in the bootstrap", {
+  expect_true(search_stats(seeded_ica(chain_data()))$converged)
+  X <- withr::with_seed(1, matrix(rnorm(1600), 200))
+  fit <- expect_caution(seeded_ica(X), "not_converged")
+  expect_false(search_stats(fit)$converged)
+  expect_match(printed(fit), "did not converge")
+  expect_warning(boot <- withr::with_seed(1, bootstrap_lingam(fit, 8)), "of 8 replicates did not",
+                 class = "paralingam_warning_not_converged")
+  expect_match(printed(boot), "of 8 replicates did not converge")
 })

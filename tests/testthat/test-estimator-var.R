@@ -58,3 +58,19 @@ test_that("the bootstrap of a series keeps its lagged effects, which resampled r
   expect_true(with(edges, all(conf.low < original & original < conf.high)))
   expect_near(total_effects(boot, "y", "y", lag = 1)$estimate, -0.45, 0.1)
 })
+
+test_that("a prior's lagged arcs bind at their own lag alone, in the bootstrap too", {
+  X <- series_data()
+  edges <- tidy(var_lingam(X, 2))
+  prior <- prior_knowledge(blacklist = edges[edges$from == "y" & edges$lag == 1, ],
+                           whitelist = cbind(from = "x", to = "y", lag = 2))
+  fit <- expect_silent(var_lingam(X, 2, prior = prior))
+  arcs <- function(x) with(tidy(x), paste(from, to, lag))
+  for (x in list(fit, withr::with_seed(1, bootstrap_lingam(fit, 5)))) {
+    expect_identical(c("y x 1", "x y 2", "x y 0") %in% arcs(x), c(FALSE, TRUE, TRUE))
+  }
+  ban <- prior_knowledge(blacklist = data.frame(from = "x", to = "y", lag = 1:2))
+  expect_same_fit(var_lingam(X, prior = ban), var_lingam(X), tolerance = 1e-9)
+  expect_refusal(var_lingam(X, prior = prior), "prior_lag")
+  expect_refusal(paralingam(X, prior = prior), "prior_lag")
+})

@@ -28,3 +28,19 @@ test_that("a one-way ban that removes a supported edge gets a warning", {
   fit <- expect_caution(paralingam(diamond_data(), prior = prior), "banned_edge")
   expect_false("a b" %in% arcs_of(fit))
 })
+
+test_that("a time series counts a determined variable once, not at each lag", {
+  X <- transform(series_data(), feet = 3.28 * x)
+  expect_warning(var_lingam(X, 2), "^1 variable is", class = "paralingam_warning_collinear")
+})
+
+test_that("under two rows a variable is a warning, and under ten a note in print", {
+  noise <- function(n, p) withr::with_seed(1, matrix(runif(n * p), n))
+  expect_caution(paralingam(noise(38, 37)), "few_rows")
+  expect_caution(multigroup_lingam(noise(119, 10), rep(1:2, c(100, 19))), "few_rows")
+  expect_caution(var_lingam(noise(39, 10)), "few_rows")
+  expect_match(printed(expect_silent(paralingam(noise(20, 10)))), "order is unreliable")
+  expect_match(printed(summary(paralingam(noise(99, 10)))), "order is unreliable")
+  expect_match(printed(multigroup_lingam(noise(98, 10), rep(1:2, 49))), "order is unreliable")
+  expect_false(grepl("unreliable", printed(paralingam(noise(100, 10)))))
+})

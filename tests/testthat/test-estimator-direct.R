@@ -64,5 +64,5 @@ test_that("one outlier of a million among 600,000 rows overflows nothing", {
 
   X <- chain_data(600000)
   X[5, "z"] <- 1e6
-  expect_identical(causal_order(paralingam(X)), reference_order(X))
+  expect_identical(causal_order(quiet(paralingam(X))), reference_order(X))
 })

@@ -1,0 +1,21 @@
+# Rscript run-claims.R [FILE.csv]: measures the statistical claims, for each kind of noise.
+
+folder <- dirname(sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE)))
+source(file.path(folder, "claims.R"))
+
+set.seed(2026)
+tables <- 500
+exogenous <- paralingam::prior_knowledge(exogenous = c("sex", "arm"))
+claims <- t(vapply(noises, function(noise) {
+  c(rejected_300 = chains_rejected(2 * tables, noise, 300),
+    rejected_3000 = chains_rejected(2 * tables, noise, 3000),
+    hidden_found = hidden_causes_found(2 * tables, noise, 1000),
+    called_extreme = chains_called_extreme(tables, noise, 300),
+    arm_effects(tables, noise, 1000, exogenous),
+    levels_invented = panels_warned_of(tables, noise, 100, 6),
+    levels_found = panels_warned_of(tables / 5, noise, 100, 6, level = 1))
+}, numeric(8)))
+print(round(claims, 3))
+file <- commandArgs(trailingOnly = TRUE)
+if (length(file) > 0) write.csv(data.frame(noise = names(noises), round(claims, 4)), file,
+                                row.names = FALSE)

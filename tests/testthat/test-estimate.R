@@ -1,0 +1,163 @@
+# The contract between estimators and verbs. An estimator joins it by being declared.
+
+declared_estimators <- function() {
+  sub("^estimator_", "", ls(asNamespace("paralingam"), pattern = "^estimator_"))
+}
+
+# Fits the diamond, with a value for each role that the estimator declares.
+contract_fit <- function(estimator, X = diamond_data(600), ...) {
+  for (package in estimator$packages) skip_if_not_installed(package)
+  rows <- seq_len(nrow(X))
+  roles <- list(group = list(group = rows %% 2), subject = list(id = (rows - 1) %/% 150),
+                time = list(time = rows))
+  arguments <- unlist(unname(roles[estimator$roles]), recursive = FALSE)
+  withr::with_seed(1, do.call(estimator$entry, c(list(X), arguments, list(...))))
+}
+
+new_verb <- function(run, needs = character(), package = NULL) mget(c("run", "needs", "package"))
+
+# Each `run` is true if the answer is right for the diamond.
+contract_verbs <- function() {
+  X <- diamond_data(600)
+  first <- function(x) if (is.matrix(x) || inherits(x, "summary.paralingam")) x else x[[1]]
+  has_arc <- function(table, column = "estimate", value = 1.5) {
+    chosen <- table$from == "a" & table$to == "b" & (table$lag %||% 0) == 0
+    any(chosen) && all(abs(table[[column]][chosen] - value) < 0.25)
+  }
+  boot <- function(fit) quiet(withr::with_seed(1, bootstrap_lingam(fit, 6)))
+  rows <- c("edges", "rows")
+  convertible <- c("edges", "one_graph", "no_past")
+  list(
+    print = new_verb(function(fit) grepl(glance(fit)$method[1], printed(fit), fixed = TRUE)),
+    summary = new_verb(function(fit) {
+      identical(first(summary(fit))$variables$variable, causal_order(fit)) &&
+        grepl("in causal order", printed(summary(fit)))
+    }),
+    order = new_verb(function(fit) !is.unsorted(match(c("a", "b", "d"), causal_order(fit)))),
+    glance = new_verb(function(fit) sum(glance(fit)$nobs) == nobs(fit)),
+    stats = new_verb(function(fit) search_stats(fit)$edge_seconds >= 0),
+    igraph = new_verb(function(fit) igraph::vcount(as.igraph(fit)) == 5, "one_graph"),
+    tidy = new_verb(function(fit) has_arc(tidy(fit)), "edges"),
+    intervals = new_verb(function(fit) has_arc(quiet(tidy(fit, conf.int = TRUE))), "edges"),
+    coef = new_verb(function(fit) abs(first(coef(fit))["a", "b"] - 1.5) < 0.25, "edges"),
+    plot = new_verb(function(fit) all(names(X) %in% drawn_text(plot(fit))$label), "edges"),
+    heatmap = new_verb(function(fit) "d" %in% drawn_text(plot(fit, type = "heatmap"))$label,
+                       "edges"),
+    fitted = new_verb(function(fit) sd(first(fitted(fit))[, "d"]) > 1.5, rows),
+    residuals = new_verb(function(fit) sd(first(residuals(fit))[, "d"]) < 0.7, rows),
+    predict = new_verb(function(fit) {
+      cor(quiet(predict(fit, X))[, "d"], X$d, use = "complete.obs") > 0.9
+    }, c("edges", "one_graph")),
+    simulate = new_verb(function(fit) {
+      abs(mean(simulate(fit, 2000, seed = 1, intervene = list(a = 10))$b) - 16) < 1
+    }, c(rows, "one_graph")),
+    effects = new_verb(function(fit) has_arc(total_effects(fit)), rows),
+    paths = new_verb(function(fit) has_arc(total_effects(fit, method = "path")), "edges"),
+    checks = new_verb(function(fit) {
+      checks <- check_assumptions(fit, alpha = 0.001)
+      checks$independent && grepl("Verdict", printed(checks)) && nrow(drawn_text(plot(checks))) > 9
+    }, rows),
+    bootstrap = new_verb(function(fit) {
+      replicates <- boot(fit)
+      all(has_arc(tidy(replicates)), has_arc(total_effects(replicates)),
+          has_arc(path_probabilities(replicates), "path_probability", 1),
+          identical(order_positions(replicates)$variable, causal_order(fit)),
+          grepl("6 replicates", printed(replicates)),
+          "a -> b" %in% drawn_text(plot(replicates))$label)
+    }, rows),
+    prior = new_verb(function(fit) {
+      "a b" %in% do.call(paste, as_prior_knowledge(fit, directed = TRUE)$whitelist)
+    }, c("edges", "one_graph")),
+    amat = new_verb(function(fit) as_amat(fit)["b", "a"] == 1, convertible),
+    lavaan = new_verb(function(fit) grepl("b ~ a", as_lavaan(fit)), convertible),
+    bn_fit = new_verb(function(fit) "a" %in% as_bn_fit(fit)$b$parents, convertible, "bnlearn"),
+    bn_strength = new_verb(function(fit) {
+      has_arc(as_bn_strength(boot(fit), if (inherits(fit, "list")) names(fit)[1]), "strength", 1)
+    }, c(rows, "no_past"), "bnlearn"),
+    pardag = new_verb(function(fit) as_gauss_pardag(fit)$weight.mat()[4, 5] > 1, convertible,
+                      "pcalg"),
+    dagitty = new_verb(function(fit) "a" %in% dagitty::parents(as_dagitty(fit), "b"), convertible,
+                       "dagitty")
+  )
+}
+
+refusals <- c(edges = "no_edges", rows = "no_data", one_graph = "several_groups",
+              no_past = "time_series")
+
+expect_contract <- function(fit, lacks) {
+  verbs <- Filter(function(verb) rlang::is_installed(verb$package %||% "base"), contract_verbs())
+  for (name in names(verbs)) {
+    unmet <- intersect(verbs[[name]]$needs, lacks)
+    if (length(unmet) == 0) {
+      expect_true(verbs[[name]]$run(fit), label = name)
+    } else {
+      error <- expect_error(verbs[[name]]$run(fit), class = "paralingam_error", label = name)
+      expect_true(inherits(error, paste0("paralingam_error_", refusals[unmet])), label = name)
+    }
+  }
+}
+
+test_that("every exported estimator is declared", {
+  exported <- grep("lingam$", getNamespaceExports("paralingam"), value = TRUE)
+  entries <- lapply(declared_estimators(), function(name) find_estimator(name)$entry)
+  is_declared <- vapply(exported, function(name) {
+    any(vapply(entries, identical, logical(1), getExportedValue("paralingam", name)))
+  }, logical(1))
+  expect_setequal(exported[!is_declared], c("bootstrap_lingam", "simulate_lingam"))
+})
+
+for (name in declared_estimators()) {
+  estimator <- find_estimator(name)
+  takes <- function(option) option %in% names(formals(estimator$entry))
+  lacks <- c(if ("group" %in% estimator$roles) "one_graph",
+             if ("time" %in% estimator$roles) "no_past")
+
+  test_that(paste(estimator$label, "answers every verb, or refuses for what it lacks"), {
+    expect_contract(contract_fit(estimator), lacks)
+    expect_contract(contract_fit(estimator, keep_data = FALSE), c(lacks, "rows"))
+    if (takes("edges")) expect_contract(contract_fit(estimator, edges = "none"), c(lacks, "edges"))
+    if (takes("prior")) {
+      prior <- prior_knowledge(exogenous = c("a", "e"), whitelist = c("e", "c"))
+      fit <- contract_fit(estimator, prior = prior)
+      expect_true("e c" %in% arcs_of(fit))
+      expect_contract(fit, lacks)
+    }
+  })
+
+  test_that(paste(estimator$label, "is saved whole, as plain data"), {
+    fit <- contract_fit(estimator)
+    file <- withr::local_tempfile()
+    saveRDS(fit, file)
+    expect_identical(answers_of(readRDS(file)), answers_of(fit))
+    types <- rapply(models_of(fit), typeof, how = "unlist")
+    expect_true(all(types %in% c("logical", "integer", "double", "character", "NULL")))
+  })
+
+  test_that(paste(estimator$label, "refuses bad input in the user's terms"), {
+    error <- expect_error(contract_fit(estimator, transform(diamond_data(600), e = 1)),
+                          class = "paralingam_error_constant_column")
+    expect_identical(error$columns, "e")
+    expect_error(contract_fit(estimator, penalty = -1), class = "paralingam_error_argument")
+    expect_error(contract_fit(estimator, nonsense = 1), class = "paralingam_error_argument")
+    gappy <- transform(diamond_data(600), e = replace(e, 7, NA))
+    expect_error(contract_fit(estimator, gappy), class = "paralingam_error_missing_values")
+    expect_identical(glance(quiet(contract_fit(estimator, gappy, na_action = "omit")))$omitted[1],
+                     1L)
+  })
+
+  if (is.null(estimator$quick_replicates)) next
+  test_that(paste(estimator$label, "has the same replicates by its quick path as by its fit"), {
+    X <- transform(diamond_data(600), rare = c(1:4, numeric(596)))
+    job <- replicate_job(models_of(quiet(contract_fit(estimator, X, threads = 1))))
+    plain <- function(result) {
+      lapply(result$replicates, function(replicate) {
+        c(replicate$failure, replicate$order, replicate$determined,
+          unlist(lapply(replicate$edges, `[`, c("from", "to", "estimate")), use.names = FALSE))
+      })
+    }
+    seeds <- 1:120
+    quick <- plain(estimator$quick_replicates(job$parts, seeds, job$settings, job$prior))
+    expect_true("constant_column" %in% unlist(quick))
+    expect_identical(quick, plain(refit_each(estimator, job$parts, seeds, job$settings, job$prior)))
+  })
+}
