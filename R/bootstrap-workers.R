@@ -53,8 +53,11 @@ run_futures <- function(shares, job, advance) {
     )
   }
   results <- vector("list", length(futures))
+  pause <- 0.02
   while (any(lengths(results) == 0)) {
-    Sys.sleep(0.02)
+    # Asking a scheduler is costly, so a long run asks less often.
+    Sys.sleep(pause)
+    pause <- min(1.03 * pause, 2)
     for (k in which(lengths(results) == 0)) results[k] <- list(collected(futures[[k]]))
   }
   futures <- list()
@@ -80,12 +83,20 @@ fail_to_start <- function(error) {
        parent = error)
 }
 
-# The file reaches workers on this machine under any version of future. `cancel()`, which later
-# versions have, reaches those elsewhere too.
+# Workers on this machine see the file within a second. `cancel()`, which later versions of future
+# have, ends those elsewhere, but at the price of starting them again.
 stop_workers <- function(futures, stop_file) {
-  if (length(futures) > 0) {
-    file.create(stop_file)
-    cancel <- get0("cancel", asNamespace("future"), inherits = FALSE)
-    if (!is.null(cancel)) cancel(futures)
+  if (length(futures) == 0) {
+    return(invisible())
   }
+  file.create(stop_file)
+  is_running <- function(future) {
+    tryCatch(!future::resolved(future, timeout = 0.001), FutureError = function(error) FALSE)
+  }
+  for (wait in 1:20) {
+    if (length(futures) > 0) Sys.sleep(0.05)
+    futures <- Filter(is_running, futures)
+  }
+  cancel <- get0("cancel", asNamespace("future"), inherits = FALSE)
+  if (!is.null(cancel)) lapply(futures, cancel)
 }

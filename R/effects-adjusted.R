@@ -15,6 +15,9 @@ adjusted_effects <- function(data, graph, query, is_reached, links) {
   at_source_time <- query$shifted[, ncol(query$shifted)]
   if (!is.null(links)) links[1:2] <- lapply(links[1:2], function(ends) at_source_time[ends])
   sets <- lapply(active, function(k) {
+    if (is.null(links)) {
+      return(graph$edges$from[into[[query$sources[k]]]])
+    }
     district <- district_of(query$sources[k], links, is_reached[k, ])
     setdiff(c(district, graph$edges$from[unlist(into[district])]), query$sources[k])
   })
@@ -44,9 +47,6 @@ adjusted_effects <- function(data, graph, query, is_reached, links) {
 # these opens paths through its own parents and links, so the whole district and its parents are
 # needed (Tian and Pearl's rule). Further out, links that may be chance would spread without end.
 district_of <- function(source, links, is_descendant) {
-  if (is.null(links)) {
-    return(source)
-  }
   is_usable <- (links$is_clear | links$first == source | links$second == source) &
     !is_descendant[links$first] & !is_descendant[links$second]
   linked_to(source, links$first[is_usable], links$second[is_usable])

@@ -11,7 +11,8 @@ default_threads <- function(is_wanted = TRUE) {
 }
 
 simd_level <- function() {
-  forced <- tolower(trimws(Sys.getenv("PARALINGAM_SIMD")))
+  forced <- Sys.getenv("PARALINGAM_SIMD")
+  if (nzchar(forced)) forced <- tolower(trimws(forced))
   levels <- core_simd_levels()
   if (!nzchar(forced)) {
     return(levels[1])

@@ -6,19 +6,19 @@ graph_of <- function(model) {
   variables <- variable_nodes(nodes)
   edges <- if (!is.null(model$edges)) edges_of(model)
   is_drawn <- edges$from %in% variables
-  graph <- igraph::make_empty_graph(length(variables))
-  graph <- igraph::add_edges(graph, as.numeric(rbind(edges$from[is_drawn], edges$to[is_drawn])))
-  # Edges first: once vertices have names, igraph pastes together a name for every edge.
-  igraph::edge_attr(graph) <- list(
-    weight = as.double(edges$estimate[is_drawn]),
-    standardized = as.double(edges$standardized[is_drawn])
-  )
-  igraph::vertex_attr(graph) <- list(
+  # Attributes that come with their vertices and edges cost far less than those set afterwards.
+  graph <- igraph::add_vertices(igraph::make_empty_graph(), length(variables), attr = list(
     name = nodes$name[variables], order = nodes$place[variables],
     intercept = nodes$intercept[variables], sigma = nodes$sigma[variables],
     determined = nodes$determined[variables]
-  )
-  graph
+  ))
+  weights <- list(weight = as.double(edges$estimate[is_drawn]),
+                  standardized = as.double(edges$standardized[is_drawn]))
+  if (!any(is_drawn)) {
+    return(igraph::`edge_attr<-`(graph, value = weights))
+  }
+  igraph::add_edges(graph, as.numeric(rbind(edges$from[is_drawn], edges$to[is_drawn])),
+                    attr = weights)
 }
 
 new_fit <- function(model, class = NULL) {

@@ -113,6 +113,9 @@ checked_names <- function(names, count) {
 }
 
 as_numbers <- function(column) {
+  if (is.numeric(column) && !is.object(column)) {
+    return(as.double(column))
+  }
   if (inherits(column, "integer64")) {
     need_package("bit64", "Reading a column of 64-bit integers")
     return(as.double(column))

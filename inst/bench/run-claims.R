@@ -3,6 +3,7 @@
 folder <- dirname(sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE)))
 source(file.path(folder, "claims.R"))
 
+noises$sparse <- function(n) stats::rbinom(n, 1, 0.1) * stats::rexp(n)
 set.seed(2026)
 tables <- 500
 exogenous <- paralingam::prior_knowledge(exogenous = c("sex", "arm"))

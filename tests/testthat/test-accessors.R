@@ -33,4 +33,5 @@ test_that("tidy(), glance() and search_stats() describe the fit", {
 test_that("a graph without edges has an empty table", {
   fit <- paralingam(diamond_data()[c("a", "e")])
   expect_identical(tidy(fit), tidy(paralingam(chain_data()))[0, ])
+  expect_identical(igraph::E(fit)$weight, numeric())
 })

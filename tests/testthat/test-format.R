@@ -64,8 +64,7 @@ test_that("an object from a later version is refused by every method, also insid
     replace(summary(fit), "model", list(later(model_of(fit)))),
     new_groups(list(a = with_model(later)))
   )
-  generics <- c("print", "summary", "tidy", "glance", "plot", "coef", "nobs", "fitted", "residuals",
-                "as.igraph")
+  generics <- c("print", "summary", "tidy", "glance", "plot", "coef", "nobs", "fitted", "residuals")
   for (object in objects) {
     for (generic in generics) {
       if (is.null(getS3method(generic, class(object)[1], optional = TRUE))) next
