@@ -28,8 +28,8 @@
 #' * `as_dagitty()`: a dagitty graph with the weights as `beta`. Names with a double quote, a
 #'   backslash or a control character are refused, as are those that dagitty reserves.
 #' * `as_lavaan()`: lavaan model syntax, as one string. It fixes at zero the covariances that
-#'   `lavaan::sem()` would add by itself. Names that are not plain R names, or that lavaan would read
-#'   as syntax, are refused.
+#'   `lavaan::sem()` would add by itself. Names that are not plain R names, or that lavaan would
+#'   read as syntax, are refused.
 #' @seealso [as_prior_knowledge()] goes the other way.
 #' @examples
 #' set.seed(1)

@@ -37,13 +37,16 @@ extreme_kind <- function(x, value) {
     return("code")
   }
   rest <- x[x != value]
-  count <- length(x) - length(rest)
-  if (count == 1) {
+  if (length(rest) == length(x) - 1) {
     return(if (outweighs(value, rest)) "lone" else "none")
   }
-  is_code <- value != 0 && count <= length(x) / 5 && spans_apart(value, rest) > 3 &&
+  if (is_unusual_code(value, rest, length(x))) "code" else "none"
+}
+
+# Zeros, large heaps and the levels of a dose can stand apart too.
+is_unusual_code <- function(value, rest, rows) {
+  value != 0 && length(rest) >= 0.8 * rows && spans_apart(value, rest) > 3 &&
     length(unique(rest)) >= 10
-  if (is_code) "code" else "none"
 }
 
 # The gap between `value` and the rest, over their range.

@@ -6,8 +6,8 @@
 #' @param object A fit from [paralingam()] or one of its variants. With groups, `fitted()` and
 #'   `residuals()` return one matrix for each, and `predict()` needs one group's fit.
 #' @param newdata A table with the parents of `variables`, matched by name. Other columns are
-#'   ignored, and a missing value gives `NA` only where it is needed. For a time series, that includes
-#'   rows whose past is not in `newdata`.
+#'   ignored, and a missing value gives `NA` only where it is needed. For a time series, that
+#'   includes rows whose past is not in `newdata`.
 #' @param variables The names of the variables to predict. By default, all.
 #' @param ... Must be empty.
 #' @param id,time For a time series, as in [var_lingam()]. By default, the columns of `newdata` that

@@ -77,13 +77,17 @@ is_adjacency <- function(x) {
   is_square && !is.character(x) && !anyNA(x)
 }
 
-matrix_marks <- function(x, directed) {
+check_no_unknowns <- function(x) {
   if (is.matrix(x) && is.numeric(x) && -1 %in% x && all(x %in% c(-1, 0, 1, NA))) {
     fail(c("prior_coding", "argument"),
          "The matrix holds -1, which means unknown in the priors of Python's lingam and lingamr.",
          "Those speak of paths, not arcs. State what is known with `prior_knowledge()`.",
          "If the numbers are the signs of edges, pass `x != 0`.")
   }
+}
+
+matrix_marks <- function(x, directed) {
+  check_no_unknowns(x)
   if (!is_adjacency(x) || identical(attr(x, "type"), "pag")) {
     fail_argument("x", "a CPDAG, skeleton or DAG, or a square matrix with the same names both ways",
                   x)

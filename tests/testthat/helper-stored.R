@@ -16,7 +16,8 @@ rarer_objects <- function() {
   gappy <- cbind(series_data(150), id = rep(1:3, each = 50))
   gappy$x[20] <- NA
   panel <- quiet(var_lingam(gappy, 2, id = "id", na_action = "omit"))
-  named <- `rownames<-`(transform(diamond_data(80), total = a + e), paste0("P", 1:80))
+  named <- `rownames<-`(diamond_data(80), paste0("P", 1:80))
+  named$total <- named$a + named$e
   list(panel = panel, panel_boot = bootstrap_lingam(panel, 5), collinear = quiet(paralingam(named)),
        shared = var_lingam(series_data(200), keep_data = FALSE),
        bare = paralingam(chain_data(99), edges = "none"),
