@@ -87,14 +87,6 @@ Rcpp::List failure(const std::string& cause, const std::string& detail) {
   return Rcpp::List::create(Rcpp::Named("failure") = cause, Rcpp::Named("detail") = detail);
 }
 
-Rcpp::List failure(const DeviceError& error) {
-  static const std::map<DeviceProblem, std::string> causes = {
-      {DeviceProblem::kNotBuilt, "not_built"},   {DeviceProblem::kNoDriver, "no_driver"},
-      {DeviceProblem::kOldDriver, "old_driver"}, {DeviceProblem::kNoDevice, "no_device"},
-      {DeviceProblem::kNoCode, "no_code"},       {DeviceProblem::kOutOfMemory, "device_memory"},
-      {DeviceProblem::kForked, "forked"},        {DeviceProblem::kWrongResult, "wrong_result"},
-      {DeviceProblem::kFailed, "device_failed"}};
-  return failure(causes.at(error.problem()), error.what());
-}
+Rcpp::List failure(const DeviceError& error) { return failure(error.cause(), error.what()); }
 
 }  // namespace glue

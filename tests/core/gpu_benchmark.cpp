@@ -1,5 +1,5 @@
 // Times the order on the GPU and the CPU. With no arguments, over the ParaLiNGAM paper's grid;
-// otherwise over each "graph p n" that they give.
+// otherwise over each "graph p n" that they give. tools/gpu-claim reads the fields and the table.
 #include <algorithm>
 #include <cstdio>
 #include <string>
@@ -53,13 +53,14 @@ bool print_row(const std::string& graph, std::size_t p, std::size_t n, Gpu& gpu)
 
 }  // namespace
 
-int main(int count, char** arguments) {
+int main(int count, char** arguments) try {
   Gpu gpu;
   const Stopwatch start_up;
   const DeviceInfo card = gpu.require();
-  std::printf("%s, CUDA %s, started in %.2f s; CPU: %s, %u threads\n\n", card.name.c_str(),
-              cuda_version().c_str(), start_up.seconds(), find_kernels("").name,
-              std::thread::hardware_concurrency());
+  std::printf("Card: %s, compute capability %s\nDriver: %s\nToolkit: %s\n", card.name.c_str(),
+              card.capability.c_str(), card.driver.c_str(), cuda_version().c_str());
+  std::printf("Start-up: %.2f s\nCPU: %s, %u threads\n\n", start_up.seconds(),
+              find_kernels("").name, std::thread::hardware_concurrency());
   std::printf(
       "| graph | p | n | GPU best-first, s | GPU threshold, s | ratio | CPU best-first, s "
       "| best-first tests / p^2 | threshold tests / p^2 | same order |\n"
@@ -76,4 +77,7 @@ int main(int count, char** arguments) {
     }
   }
   return !agree;
+} catch (const DeviceError& error) {
+  std::fprintf(stderr, "The GPU cannot be used: %s. %s\n", error.cause(), error.what());
+  return 1;
 }

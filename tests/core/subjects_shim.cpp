@@ -5,13 +5,15 @@
 
 namespace paralingam::testing {
 
-// A missing barrier may show in only one of the two orders.
+// A missing barrier may show in only one of the two orders, and a bound that is too tight with
+// errors of only one sign.
 std::vector<Subject> subjects() {
   std::vector<Subject> both;
   for (const bool reversed : {false, true}) {
     both.push_back({reversed ? "shim, last thread first" : "shim", [=](Table table, auto use) {
                       shim::settings = {};
                       shim::settings.reversed = reversed;
+                      shim::settings.lean = reversed ? -1 : 1;
                       Monitor silent;
                       use(*make_cuda_backend(table, silent));
                     }});

@@ -51,6 +51,15 @@ const Data& large_table() {
   return data;
 }
 
+template <typename Condition>
+bool holds_in_child(Condition condition) {
+  const pid_t child = fork();
+  if (child == 0) _exit(condition() ? 0 : 1);
+  int status = -1;
+  waitpid(child, &status, 0);
+  return status == 0;
+}
+
 }  // namespace
 
 TEST(a_failure_at_any_call_is_an_error_and_frees_everything) {
@@ -109,6 +118,14 @@ TEST(cuda_says_why_it_cannot_start) {
         DeviceProblem::kOldDriver);
   CHECK(problem_with([](auto& s) { s.device_count_status = cudaErrorNoDevice; }) ==
         DeviceProblem::kNoDevice);
+  for (const auto& [code, problem] : {std::pair{3, DeviceProblem::kNotStarted},
+                                      {46, DeviceProblem::kBusy},
+                                      {802, DeviceProblem::kSystemNotReady},
+                                      {803, DeviceProblem::kDriverMismatch},
+                                      {804, DeviceProblem::kCompatibilityUnsupported}}) {
+    const auto status = static_cast<cudaError_t>(code);
+    CHECK(problem_with([=](auto& s) { s.device_count_status = status; }) == problem);
+  }
   CHECK(problem_with([](auto& s) { s.kernel_image_status = cudaErrorNoKernelImageForDevice; }) ==
         DeviceProblem::kNoCode);
   CHECK(problem_with([](auto& s) { s.failing_call = 1; }) == DeviceProblem::kOutOfMemory);
@@ -118,12 +135,29 @@ TEST(cuda_says_why_it_cannot_start) {
 TEST(a_forked_child_is_refused_the_parents_device) {
   Host host;
   host.gpu.require();
-  const pid_t child = fork();
-  if (child == 0) _exit(host.problem(small_table()) == DeviceProblem::kForked ? 0 : 1);
-  int status = -1;
-  waitpid(child, &status, 0);
-  CHECK(status == 0);
+  CHECK(holds_in_child([&] { return host.problem(small_table()) == DeviceProblem::kForked; }));
   CHECK(!host.problem(small_table()));
+}
+
+TEST(a_forked_child_is_blamed_only_if_cuda_does_not_start) {
+  CHECK(holds_in_child([] { return !Host().problem(small_table()); }));
+  CHECK(holds_in_child([] {
+    Host host;
+    shim::settings.device_count_status = cudaErrorInitializationError;
+    return host.problem(small_table()) == DeviceProblem::kForked;
+  }));
+}
+
+TEST(a_poisoned_device_is_refused_but_one_that_was_full_is_not) {
+  Host host;
+  host.gpu.require();
+  shim::settings.full_cards = {0};
+  CHECK(host.problem(small_table()) == DeviceProblem::kOutOfMemory);
+  shim::settings.full_cards = {};
+  host.gpu.require();
+  shim::settings.failing_call = shim::settings.calls + 25;
+  CHECK(host.problem(small_table()) == DeviceProblem::kFailed);
+  CHECK_THROWS(host.gpu.require(), DeviceError);
 }
 
 TEST(auto_leaves_the_device_alone_for_small_problems) {
@@ -137,14 +171,14 @@ TEST(auto_finishes_on_the_cpu_and_reports_only_real_failures) {
   Host host;
   const Variables expected = host.order(large_table(), BackendChoice::kCpu).groups[0].order;
   host.gpu.require();
-  for (const long call : {1, 25}) {
+  for (const long call : {2, 25}) {
     in_case(text("call ", call));
     shim::settings = {};
     shim::settings.failing_call = call;
     const OrderedTables result = host.order(large_table(), BackendChoice::kAuto);
     CHECK(!result.used_gpu && result.groups[0].order == expected);
-    // At the first call the table does not fit, which is no failure.
-    CHECK(result.device_failure.has_value() == (call > 1));
+    // The second call is the first allocation. A table that does not fit is no failure.
+    CHECK(result.device_failure.has_value() == (call > 2));
     CHECK(shim::live_allocations == 0);
   }
 }

@@ -182,12 +182,14 @@ class CudaBackend final : public Backend {
   void upload_table() {
     constexpr std::size_t kValuesPerCopy = 1 << 24;
     clear(layout_.exact, layout_.stride * columns_);
-    const std::size_t step = divide_up(kValuesPerCopy, layout_.rows);
     const std::size_t bytes = layout_.rows * sizeof(double);
+    const std::size_t pitch = layout_.stride * sizeof(double);
+    const std::size_t step = pitch > greatest_pitch() ? 1 : divide_up(kValuesPerCopy, layout_.rows);
     for (std::size_t first = 0; first < columns_; first += step) {
-      check(cudaMemcpy2D(layout_.exact + first * layout_.stride, layout_.stride * sizeof(double),
-                         table_.column(first), bytes, bytes, std::min(step, columns_ - first),
-                         cudaMemcpyHostToDevice));
+      double* target = layout_.exact + first * layout_.stride;
+      check(step == 1 ? cudaMemcpy(target, table_.column(first), bytes, cudaMemcpyHostToDevice)
+                      : cudaMemcpy2D(target, pitch, table_.column(first), bytes, bytes,
+                                     std::min(step, columns_ - first), cudaMemcpyHostToDevice));
       monitor_.poll();
     }
   }

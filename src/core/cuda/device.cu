@@ -11,31 +11,47 @@ std::string dotted(int major, int minor) {
 
 std::string version_text(int version) { return dotted(version / 1000, version % 1000 / 10); }
 
+// Every other call gives the same error for a missing driver as for an old one.
+std::string driver_version() {
+  int version = 0;
+  cuda::check(cudaDriverGetVersion(&version));
+  if (version == 0) throw DeviceError(DeviceProblem::kNoDriver, "");
+  return version_text(version);
+}
+
+std::string versions(const std::string& driver) {
+  return "driver for CUDA " + driver + ", built with " + cuda_version();
+}
+
 }  // namespace
 
 std::string cuda_version() { return version_text(CUDART_VERSION); }
 
-DeviceInfo open_device() {
-  // Every other call gives the same error for a missing driver as for an old one.
-  int driver = 0;
-  cuda::check(cudaDriverGetVersion(&driver));
-  if (driver == 0) throw DeviceError(DeviceProblem::kNoDriver, "");
-  std::string found = "driver for CUDA " + version_text(driver) + ", built with " + cuda_version();
-  try {
-    int count = 0;
-    cuda::check(cudaGetDeviceCount(&count));
-    if (count == 0) cuda::check(cudaErrorNoDevice);
-    cudaDeviceProp card{};
-    cuda::check(cudaGetDeviceProperties(&card, 0));
-    DeviceInfo info = {card.name, dotted(card.major, card.minor), version_text(driver),
-                       card.totalGlobalMem};
-    found += "; " + info.name + ", compute capability " + info.capability;
-    cudaFuncAttributes attributes{};
-    cuda::check(cudaFuncGetAttributes(&attributes, prove_loadable));
-    return info;
-  } catch (const DeviceError& error) {
-    throw DeviceError(error.problem(), std::string(error.what()) + " (" + found + ")");
-  }
+int count_devices() {
+  const std::string setting = versions(driver_version());
+  int count = 0;
+  cuda::check(cudaGetDeviceCount(&count), setting);
+  if (count == 0) cuda::check(cudaErrorNoDevice, setting);
+  return count;
+}
+
+DeviceInfo open_device(int index) {
+  cudaDeviceProp card{};
+  cuda::check(cudaGetDeviceProperties(&card, index));
+  DeviceInfo info = {index, card.name, dotted(card.major, card.minor), driver_version(),
+                     card.totalGlobalMem};
+  const std::string setting = versions(info.driver) + "; card " + std::to_string(index) + ", " +
+                              info.name + ", compute capability " + info.capability;
+  cuda::check(cudaSetDevice(index), setting);
+  cudaFuncAttributes attributes{};
+  cuda::check(cudaFuncGetAttributes(&attributes, prove_loadable), setting);
+  return info;
+}
+
+// An error that poisons the context, ours or another library's, comes back from all later work.
+void resume_device(int index) {
+  cuda::check(cudaSetDevice(index));
+  cuda::synchronize();
 }
 
 }  // namespace paralingam

@@ -22,10 +22,21 @@ inline DeviceProblem problem_of(cudaError_t status) {
     case cudaErrorCallRequiresNewerDriver:
     case cudaErrorUnsupportedPtxVersion:
       return DeviceProblem::kOldDriver;
+    case cudaErrorSystemDriverMismatch:
+      return DeviceProblem::kDriverMismatch;
+    case cudaErrorCompatNotSupportedOnDevice:
+      return DeviceProblem::kCompatibilityUnsupported;
+    case cudaErrorSystemNotReady:
+      return DeviceProblem::kSystemNotReady;
+    case cudaErrorInitializationError:
+      return DeviceProblem::kNotStarted;
     case cudaErrorNoDevice:
       return DeviceProblem::kNoDevice;
+    case cudaErrorDevicesUnavailable:
+      return DeviceProblem::kBusy;
     case cudaErrorNoKernelImageForDevice:
     case cudaErrorInvalidDeviceFunction:
+    case cudaErrorJitCompilerNotFound:
       return DeviceProblem::kNoCode;
     case cudaErrorMemoryAllocation:
       return DeviceProblem::kOutOfMemory;
@@ -34,8 +45,12 @@ inline DeviceProblem problem_of(cudaError_t status) {
   }
 }
 
-inline void check(cudaError_t status) {
-  if (status != cudaSuccess) throw DeviceError(problem_of(status), cudaGetErrorString(status));
+// `setting` is what else the user needs to make sense of an error.
+inline void check(cudaError_t status, const std::string& setting = "") {
+  if (status == cudaSuccess) return;
+  throw DeviceError(problem_of(status), "CUDA error " + std::to_string(status) + ": " +
+                                            cudaGetErrorString(status) +
+                                            (setting.empty() ? "" : "; " + setting));
 }
 
 inline void synchronize() { check(cudaStreamSynchronize(nullptr)); }
@@ -46,7 +61,8 @@ void launch(void (*kernel)(Parameters...), std::size_t threads,
             std::common_type_t<Parameters>... arguments) {
   void* addresses[] = {&arguments...};
   const dim3 blocks(static_cast<unsigned>(divide_up(threads, kBlock)));
-  check(cudaLaunchKernel(kernel, blocks, dim3(kBlock), addresses, 0, nullptr));
+  // Up to CUDA 12.4 this takes a `const T*`, from which no function type can be deduced.
+  check(cudaLaunchKernel<void(Parameters...)>(kernel, blocks, dim3(kBlock), addresses, 0, nullptr));
 }
 
 // Freeing fails only after an earlier failure, which has been thrown already.
@@ -91,6 +107,15 @@ template <typename T>
 void download(T* host, const T* device, std::size_t count) {
   check(cudaMemcpyAsync(host, device, count * sizeof(T), cudaMemcpyDeviceToHost, nullptr));
   synchronize();
+}
+
+// The longest step from one line to the next that cudaMemcpy2D accepts, in bytes.
+inline std::size_t greatest_pitch() {
+  int device = 0;
+  int pitch = 0;
+  check(cudaGetDevice(&device));
+  check(cudaDeviceGetAttribute(&pitch, cudaDevAttrMaxPitch, device));
+  return pitch;
 }
 
 // A list that the host sends to kernels. The stream must be synchronised between two sends.

@@ -1,18 +1,10 @@
 // Pair tests in float32. Their loops hold no double, which most cards run 64 times slower.
 #pragma once
 
+#include "cuda/kernel_error.h"
 #include "cuda/layout.cuh"
 
 namespace paralingam::cuda {
-
-// What this arithmetic adds to a moment, in roundings, for a unit variance. CUDA gives exp2f and,
-// for results up to 4, __log2f an error of 2 ulp, which is at most 4 roundings of the result.
-//   log cosh, whose mean is under 0.44: 2.5 from the gain; 2 from adding four |t|; 2.6 from the
-//     exponential and its argument; 1 from the product; 1.4 from the logarithm; 2.6 from joining
-//     the parts; and 7 relative from the compensated sum and the warp's.
-//   u exp(-u^2 / 2), which is under 0.61: 2.5 from the gain; 2.5 from the argument; and 4 from
-//     the exponential, 5 from products and sums of four and the same 7, all relative.
-constexpr double kCudaKernelError = 16 * kFloatRounding;
 
 // Kahan's sum, so that the bound does not grow with the segment.
 struct CompensatedSum {

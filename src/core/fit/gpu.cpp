@@ -2,7 +2,11 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+#include <fstream>
+#include <numeric>
 #include <random>
+#include <sstream>
 
 #include "cpu/cpu_backend.h"
 #include "order/causal_order.h"
@@ -41,17 +45,72 @@ void check_against_cpu() {
   if (!agrees) throw DeviceError(DeviceProblem::kWrongResult, "");
 }
 
+// Those of `allowed` that exist, in the order in which the worker with this turn tries them.
+std::vector<int> candidates(const std::vector<int>& allowed, std::size_t turn, int count) {
+  std::vector<int> cards = allowed;
+  if (cards.empty()) {
+    cards.resize(count);
+    std::iota(cards.begin(), cards.end(), 0);
+  }
+  const auto is_absent = [=](int card) { return card >= count; };
+  cards.erase(std::remove_if(cards.begin(), cards.end(), is_absent), cards.end());
+  if (cards.empty()) {
+    const std::string seen = count == 1 ? "only card 0" : "cards 0 to " + std::to_string(count - 1);
+    throw DeviceError(DeviceProblem::kUnknownDevice, "this process sees " + seen);
+  }
+  std::rotate(cards.begin(), cards.begin() + static_cast<int>(turn % cards.size()), cards.end());
+  return cards;
+}
+
+DeviceInfo open_first_free(const std::vector<int>& cards) {
+  for (std::size_t k = 0;; ++k) {
+    try {
+      return open_device(cards[k]);
+    } catch (const DeviceError& error) {
+      if (error.problem() != DeviceProblem::kBusy || k + 1 == cards.size()) throw;
+    }
+  }
+}
+
+// Linux flags a process that was forked and has run no program since. That holds even if this
+// library was loaded after the fork, when comparing process numbers would show nothing.
+bool is_forked_child() {
+  constexpr unsigned long kForkedWithoutExec = 0x40;
+  std::ifstream file("/proc/self/stat");
+  std::string line;
+  std::getline(file, line);
+  std::istringstream after_name(line.substr(line.rfind(')') + 1));
+  std::string skipped;
+  for (int field = 0; field < 6; ++field) after_name >> skipped;
+  unsigned long flags = 0;
+  after_name >> flags;
+  return (flags & kForkedWithoutExec) != 0;
+}
+
 }  // namespace
 
 const DeviceInfo& Gpu::require() {
   if (owner_ && *owner_ != getpid()) throw DeviceError(DeviceProblem::kForked, "");
-  if (!info_) {
-    DeviceInfo info = open_device();
-    owner_ = getpid();
-    check_against_cpu();
-    info_ = std::move(info);
+  try {
+    if (is_open()) {
+      resume_device(info_->index);
+    } else {
+      open();
+    }
+  } catch (const DeviceError& error) {
+    if (error.problem() != DeviceProblem::kNotStarted || !is_forked_child()) throw;
+    throw DeviceError(DeviceProblem::kForked, "");
   }
   return *info_;
+}
+
+void Gpu::open() {
+  const int count = count_devices();
+  owner_ = getpid();
+  DeviceInfo info = open_first_free(candidates(choice_.cards, choice_.turn, count));
+  check_against_cpu();
+  info_ = std::move(info);
+  opened_for_ = choice_;
 }
 
 }  // namespace paralingam

@@ -1,21 +1,43 @@
 #pragma once
 
 #include <optional>
+#include <utility>
+#include <vector>
 
 #include "cuda/device.h"
 
 namespace paralingam {
 
-// What one process knows of its GPU. Making one touches nothing.
+// What one process knows of its GPU. Only require() touches it.
 class Gpu {
  public:
-  // Opens the device and, the first time, checks it against the CPU. Throws DeviceError.
+  // The cards that may be used, by CUDA's numbers and in order of preference. Empty allows all.
+  void allow(std::vector<int> cards) { choice_.cards = std::move(cards); }
+
+  // Starts that many cards further along, so that workers 0, 1, ... go round the cards.
+  void take_turn(std::size_t worker) { choice_.turn = worker; }
+
+  // Gives the calling thread the first allowed card that is not busy, and keeps to it until the
+  // choice changes. A card is checked against the CPU when it is opened. Throws DeviceError.
   const DeviceInfo& require();
 
   // Its start-up has been paid for.
-  bool is_open() const { return info_.has_value(); }
+  bool is_open() const { return info_ && opened_for_ == choice_; }
 
  private:
+  struct Choice {
+    std::vector<int> cards;
+    std::size_t turn = 0;
+
+    bool operator==(const Choice& other) const {
+      return cards == other.cards && turn == other.turn;
+    }
+  };
+
+  void open();
+
+  Choice choice_;
+  Choice opened_for_;
   std::optional<DeviceInfo> info_;
   // The process that started CUDA. Its forked children cannot use it.
   std::optional<long> owner_;

@@ -51,6 +51,10 @@ PARALINGAM_HOST_DEVICE inline Moments series_remainder(double spread, const Colu
 // Kernels count d in units of sqrt(24), which takes the constants out of the series.
 constexpr double kStepUnit = 4.898979485566356196;
 
+// What a kernel's tanh m and exp(-m^2 / 2) may add to a step, in roundings of d.
+constexpr double kStepTanhError = 19;
+constexpr double kStepBellError = 54;
+
 // d = stretch x - slope y, in those units.
 struct Step {
   PARALINGAM_HOST_DEVICE explicit Step(double c)
@@ -124,11 +128,11 @@ PARALINGAM_HOST_DEVICE inline Estimate screened_pair(double c, const ColumnSumma
     yx = {yx.log_cosh - y.moments.log_cosh, yx.gauss - y.moments.gauss};
   } else {
     // In roundings of d: 4 from forming it, 6 from forming m, 4 from the products and 18 from the
-    // sums. A kernel's tanh may add 19, and its exponential 54.
+    // sums.
     const double spread = k - 1 + k * std::fabs(c);
     const Moments remainder = series_remainder(spread, x, y);
-    step_error.log_cosh += (32 + 19) * kFloatRounding * spread + remainder.log_cosh;
-    step_error.gauss += (32 + 54) * kFloatRounding * spread + remainder.gauss;
+    step_error.log_cosh += (32 + kStepTanhError) * kFloatRounding * spread + remainder.log_cosh;
+    step_error.gauss += (32 + kStepBellError) * kFloatRounding * spread + remainder.gauss;
   }
   const Estimate of_x = negentropy_gain(x.moments, column_error, xy, step_error);
   const Estimate of_y = negentropy_gain(y.moments, column_error, yx, step_error);

@@ -1,11 +1,10 @@
-// Memory and the stream. Each allocation is one malloc, so AddressSanitizer guards its ends.
+// Cards, memory and the stream. Each allocation is one malloc, so AddressSanitizer guards its ends.
 #include <cstdlib>
 #include <cstring>
 #include <vector>
 
 #include "cuda_runtime.h"
 
-shim::Settings shim::settings;
 long shim::live_allocations = 0;
 
 namespace {
@@ -13,6 +12,8 @@ namespace {
 std::vector<std::function<void()>> stream;
 
 bool is_failing() { return ++shim::settings.calls == shim::settings.failing_call; }
+
+bool is_work_failing() { return shim::settings.is_poisoned |= is_failing(); }
 
 void drain() {
   for (const auto& work : std::exchange(stream, {})) work();
@@ -22,7 +23,7 @@ void drain() {
 
 // Work before a failure still happens, and at once: its host buffers are about to go.
 cudaError_t shim::enqueue(std::function<void()> work) {
-  if (is_failing()) {
+  if (is_work_failing()) {
     drain();
     return cudaErrorLaunchFailure;
   }
@@ -38,7 +39,7 @@ cudaError_t cudaDriverGetVersion(int* version) {
 }
 
 cudaError_t cudaGetDeviceCount(int* count) {
-  if (shim::settings.device_count_status == cudaSuccess) *count = 1;
+  if (shim::settings.device_count_status == cudaSuccess) *count = shim::settings.cards;
   return shim::settings.device_count_status;
 }
 
@@ -47,8 +48,28 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* card, int) {
   return cudaSuccess;
 }
 
+cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr, int) {
+  *value = shim::settings.greatest_pitch;
+  return cudaSuccess;
+}
+
+cudaError_t cudaGetDevice(int* device) {
+  *device = shim::settings.current_card;
+  return cudaSuccess;
+}
+
+cudaError_t cudaSetDevice(int device) {
+  if (device < 0 || device >= shim::settings.cards) return cudaErrorInvalidDevice;
+  if (shim::settings.busy_cards.count(device) > 0) return cudaErrorDevicesUnavailable;
+  shim::settings.current_card = device;
+  return cudaSuccess;
+}
+
 cudaError_t cudaMalloc(void** memory, std::size_t bytes) {
-  if (is_failing()) return cudaErrorMemoryAllocation;
+  if (shim::settings.is_poisoned) return cudaErrorLaunchFailure;
+  if (is_failing() || shim::settings.full_cards.count(shim::settings.current_card) > 0) {
+    return cudaErrorMemoryAllocation;
+  }
   ++shim::live_allocations;
   // All ones is a NaN, so reading unwritten memory spoils the result.
   *memory = std::memset(std::malloc(bytes), 0xff, bytes);
@@ -70,7 +91,7 @@ cudaError_t cudaFreeHost(void* memory) { return cudaFree(memory); }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t) {
   drain();
-  return is_failing() ? cudaErrorLaunchFailure : cudaSuccess;
+  return is_work_failing() ? cudaErrorLaunchFailure : cudaSuccess;
 }
 
 cudaError_t cudaMemsetAsync(void* target, int value, std::size_t bytes, cudaStream_t) {
@@ -84,9 +105,17 @@ cudaError_t cudaMemcpyAsync(void* target, const void* source, std::size_t bytes,
   });
 }
 
+cudaError_t cudaMemcpy(void* target, const void* source, std::size_t bytes, cudaMemcpyKind) {
+  const cudaError_t status = cudaStreamSynchronize(nullptr);
+  std::memcpy(target, source, bytes);
+  return status;
+}
+
 cudaError_t cudaMemcpy2D(void* target, std::size_t target_pitch, const void* source,
                          std::size_t source_pitch, std::size_t width, std::size_t height,
                          cudaMemcpyKind) {
+  const std::size_t greatest = shim::settings.greatest_pitch;
+  if (target_pitch > greatest || source_pitch > greatest) return cudaErrorInvalidPitchValue;
   const cudaError_t status = cudaStreamSynchronize(nullptr);
   for (std::size_t k = 0; k < height; ++k) {
     std::memcpy(static_cast<char*>(target) + k * target_pitch,
