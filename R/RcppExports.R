@@ -9,6 +9,14 @@ core_cuda_version <- function() {
     .Call(`_paralingam_core_cuda_version`)
 }
 
+core_allow_cards <- function(cards) {
+    invisible(.Call(`_paralingam_core_allow_cards`, cards))
+}
+
+core_take_turn <- function(worker) {
+    invisible(.Call(`_paralingam_core_take_turn`, worker))
+}
+
 core_open_device <- function() {
     .Call(`_paralingam_core_open_device`)
 }

@@ -9,14 +9,22 @@
 #' `backend = "auto"` uses the CPU and `backend = "cuda"` is an error. Fresh processes, as with
 #' `future::plan("multisession")`, can use the GPU.
 #'
-#' `vignette("speed", package = "paralingam")` covers installation and trouble-shooting.
+#' After an error that leaves CUDA unusable in this process, `cuda_available()` is `FALSE` until R
+#' is restarted. `vignette("speed", package = "paralingam")` covers installation and trouble-shooting.
+#'
+#' # Choosing a card
+#' A fit takes the first card that is not busy, and the workers of [bootstrap_lingam()] go round the
+#' cards that they see. `options(paralingam.device = 1)` confines both to that card, and
+#' `options(paralingam.device = c(2, 3))` to those two. Cards are numbered from 0, as CUDA numbers
+#' them, among those that `CUDA_VISIBLE_DEVICES` leaves visible. A worker that cannot have a card
+#' uses the CPU, even if the fit had `backend = "cuda"`.
 #'
 #' @return `cuda_available()` returns `TRUE` or `FALSE`. `backend_info()` returns a list:
 #' * `simd`, `simd_levels`: the CPU's vector instructions in use, and all that it has.
 #' * `threads`: what `threads = NULL` stands for.
 #' * `cuda_built`, `cuda_version`: whether the package was built with CUDA, and which.
 #' * `cuda_available`: as `cuda_available()`.
-#' * `device`: the card's `name`, `capability`, `driver` and `memory` in bytes, or `NULL`.
+#' * `device`: the card's `name`, `capability`, `driver`, `memory` in bytes and `index`, or `NULL`.
 #' * `cause`, `reason`: why the GPU cannot be used, as a code and in words, or `NA`.
 #' @examples
 #' cuda_available()
@@ -24,7 +32,7 @@
 #' @export
 backend_info <- function() {
   version <- core_cuda_version()
-  device <- core_open_device()
+  device <- open_device()
   works <- is.null(device$failure)
   structure(
     list(simd = simd_level(), simd_levels = core_simd_levels(), threads = default_threads(),
@@ -39,47 +47,18 @@ backend_info <- function() {
 
 #' @rdname backend_info
 #' @export
-cuda_available <- function() is.null(core_open_device()$failure)
+cuda_available <- function() is.null(open_device()$failure)
 
 #' @export
 print.paralingam_backend_info <- function(x, ...) {
   say("CPU: ", x$simd, ", ", counted(x$threads, "thread"), ".")
   say("CUDA: ", if (x$cuda_built) paste("built with version", x$cuda_version) else "not built", ".")
   if (x$cuda_available) {
-    say("GPU: ", x$device$name, ", ", round(x$device$memory / 2^30), " GiB, compute capability ",
-        x$device$capability, ", driver for CUDA ", x$device$driver, ".")
+    say("GPU: ", x$device$name, sprintf(" (card %d)", x$device$index), ", ",
+        round(x$device$memory / 2^30), " GiB, compute capability ", x$device$capability,
+        ", driver for CUDA ", x$device$driver, ".")
   } else {
     say("GPU: cannot be used, because ", x$reason, " ", device_advice[[x$cause]])
   }
   invisible(x)
 }
-
-device_problem <- function(failure) {
-  problems <- c(
-    not_built = "paralingam was built without CUDA",
-    no_driver = "no NVIDIA driver was found",
-    old_driver = "the NVIDIA driver is too old for this build",
-    no_device = "the driver sees no device",
-    no_code = "this build has no code for the card",
-    device_memory = "the device is out of memory",
-    forked = "this process was forked from one that had used CUDA",
-    wrong_result = "the device disagreed with the CPU on a trial problem",
-    device_failed = "the device failed",
-    memory = "the host is out of memory"
-  )
-  detail <- if (nzchar(failure$detail)) paste0(" (", failure$detail, ")")
-  paste0(problems[[failure$failure]], detail, ".")
-}
-
-device_advice <- c(
-  not_built = "Install it again with nvcc on the PATH, or with CUDA_HOME set.",
-  no_driver = "Check that `nvidia-smi` runs. A container must be started with GPU access.",
-  old_driver = "Update the driver, or install paralingam again with an older CUDA toolkit.",
-  no_device = "Check CUDA_VISIBLE_DEVICES. On a cluster, ask the scheduler for a GPU.",
-  no_code = "Install it again with PARALINGAM_CUDA_ARCH set to the card's compute capability.",
-  device_memory = "Close other programs that use the card, or use fewer rows or variables.",
-  forked = "Use fresh processes, as `future::plan(\"multisession\")` does.",
-  wrong_result = "Check the card and its driver, and report this if they are sound.",
-  device_failed = "Restart R before using the GPU again.",
-  memory = "Free some memory and try again."
-)

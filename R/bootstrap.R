@@ -81,7 +81,8 @@ distribute <- function(seeds, models, threads) {
   chunks <- unname(split(seeds, (seq_along(seeds) - 1) %/% size))
   advance <- progressr::progressor(length(seeds))
   done <- tryCatch(
-    future.apply::future_lapply(chunks, run_chunk, models, settings, advance,
+    future.apply::future_lapply(deal_to_cards(chunks), run_on_card, run_chunk, models = models,
+                                settings = settings, advance = advance,
                                 future.globals = FALSE, future.packages = "paralingam"),
     FutureError = function(error) {
       fail("worker_lost", "A worker was lost, so the bootstrap is incomplete and was discarded.",

@@ -38,6 +38,7 @@ simd_level <- function() {
 }
 
 core_options <- function(matrices, settings, flags) {
+  apply_device_option()
   list(backend = settings$backend, search = settings$search, edges = settings$edges,
        penalty = settings$penalty, simd = simd_level(), flags = flags,
        threads = settings$threads %||% default_threads(core_wants_threads(matrices)))
@@ -65,7 +66,7 @@ stop_on_failure <- function(result) {
          "It needs up to three times the size of the table, and 40 bytes for each pair of columns.")
   }
   if (!is.null(result$failure)) {
-    fail(paste0("cuda_", result$failure), paste("The GPU cannot be used:", device_problem(result)),
+    fail(device_causes(result), paste("The GPU cannot be used:", device_problem(result)),
          device_advice[[result$failure]], "`backend = \"cpu\"` gives the same result.")
   }
 }

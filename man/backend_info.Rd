@@ -16,7 +16,7 @@ cuda_available()
 \item \code{threads}: what \code{threads = NULL} stands for.
 \item \code{cuda_built}, \code{cuda_version}: whether the package was built with CUDA, and which.
 \item \code{cuda_available}: as \code{cuda_available()}.
-\item \code{device}: the card's \code{name}, \code{capability}, \code{driver} and \code{memory} in bytes, or \code{NULL}.
+\item \code{device}: the card's \code{name}, \code{capability}, \code{driver}, \code{memory} in bytes and \code{index}, or \code{NULL}.
 \item \code{cause}, \code{reason}: why the GPU cannot be used, as a code and in words, or \code{NA}.
 }
 }
@@ -31,8 +31,17 @@ children, such as those of \code{\link[parallel:mclapply]{parallel::mclapply()}}
 \code{backend = "auto"} uses the CPU and \code{backend = "cuda"} is an error. Fresh processes, as with
 \code{future::plan("multisession")}, can use the GPU.
 
-\code{vignette("speed", package = "paralingam")} covers installation and trouble-shooting.
+After an error that leaves CUDA unusable in this process, \code{cuda_available()} is \code{FALSE} until R
+is restarted. \code{vignette("speed", package = "paralingam")} covers installation and trouble-shooting.
 }
+\section{Choosing a card}{
+A fit takes the first card that is not busy, and the workers of \code{\link[=bootstrap_lingam]{bootstrap_lingam()}} go round the
+cards that they see. \code{options(paralingam.device = 1)} confines both to that card, and
+\code{options(paralingam.device = c(2, 3))} to those two. Cards are numbered from 0, as CUDA numbers
+them, among those that \code{CUDA_VISIBLE_DEVICES} leaves visible. A worker that cannot have a card
+uses the CPU, even if the fit had \code{backend = "cuda"}.
+}
+
 \examples{
 cuda_available()
 backend_info()

@@ -29,6 +29,24 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_allow_cards
+void core_allow_cards(const std::vector<int>& cards);
+RcppExport SEXP _paralingam_core_allow_cards(SEXP cardsSEXP) {
+BEGIN_RCPP
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type cards(cardsSEXP);
+    core_allow_cards(cards);
+    return R_NilValue;
+END_RCPP
+}
+// core_take_turn
+void core_take_turn(int worker);
+RcppExport SEXP _paralingam_core_take_turn(SEXP workerSEXP) {
+BEGIN_RCPP
+    Rcpp::traits::input_parameter< int >::type worker(workerSEXP);
+    core_take_turn(worker);
+    return R_NilValue;
+END_RCPP
+}
 // core_open_device
 Rcpp::List core_open_device();
 RcppExport SEXP _paralingam_core_open_device() {
@@ -98,6 +116,8 @@ END_RCPP
 static const R_CallMethodDef CallEntries[] = {
     {"_paralingam_core_simd_levels", (DL_FUNC) &_paralingam_core_simd_levels, 0},
     {"_paralingam_core_cuda_version", (DL_FUNC) &_paralingam_core_cuda_version, 0},
+    {"_paralingam_core_allow_cards", (DL_FUNC) &_paralingam_core_allow_cards, 1},
+    {"_paralingam_core_take_turn", (DL_FUNC) &_paralingam_core_take_turn, 1},
     {"_paralingam_core_open_device", (DL_FUNC) &_paralingam_core_open_device, 0},
     {"_paralingam_core_fit", (DL_FUNC) &_paralingam_core_fit, 3},
     {"_paralingam_core_replicates", (DL_FUNC) &_paralingam_core_replicates, 3},

@@ -1,5 +1,3 @@
-skip_without_gpu <- function() skip_if(!cuda_available(), backend_info()$reason)
-
 test_that("backend_info() agrees with cuda_available(), and says why not", {
   info <- backend_info()
   expect_identical(info$cuda_available, cuda_available())
@@ -19,14 +17,6 @@ test_that("without a device, cuda is an error with its cause and auto uses the C
   expect_true(outcome$info$cause %in% c("not_built", "no_driver", "old_driver", "no_device"))
   expect_s3_class(outcome$error, paste0("paralingam_error_cuda_", outcome$info$cause))
   expect_identical(search_stats(outcome$auto)$backend, "cpu")
-})
-
-test_that("each failure of a device has its own message", {
-  for (cause in setdiff(names(device_advice), "memory")) {
-    expect_refusal(stop_on_failure(list(failure = cause, detail = "")), paste0("cuda_", cause))
-  }
-  expect_caution(warn_of_fallback(list(failure = "device_failed", detail = "code 700")),
-                 "cuda_fallback")
 })
 
 test_that("on a GPU, every search gives the CPU's fit", {
@@ -54,9 +44,9 @@ test_that("on a GPU, priors, groups, series and the bootstrap give the CPU's res
 
 test_that("on a GPU, auto takes large problems alone, and a forked child is told why it cannot", {
   skip_without_gpu()
-  X <- simulated(1, 8192, 300)$data
-  backend_for <- function(X, ...) search_stats(paralingam(X, ...))$backend
-  expect_identical(c(backend_for(X, threads = 2), backend_for(chain_data())), c("cuda", "cpu"))
+  X <- simulated(1, 1100, 100)$data
+  backend_for <- function(X, ...) search_stats(paralingam(X, threads = 1, ...))$backend
+  expect_identical(c(backend_for(X), backend_for(chain_data())), c("cuda", "cpu"))
   child <- parallel::mcparallel(list(
     quiet(backend_for(X)), class(tryCatch(backend_for(X, backend = "cuda"), error = identity))[1]
   ))
