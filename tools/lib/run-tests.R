@@ -1,7 +1,8 @@
 # run-tests.R FOLDER REPORT.csv [FILTER]: tests the installed package, and lists what was skipped.
 
 arguments <- commandArgs(trailingOnly = TRUE)
-Sys.setenv(NOT_CRAN = "true")
+# Without the second, callr keeps parallel from hearing that its forked children have ended.
+Sys.setenv(NOT_CRAN = "true", PROCESSX_NOTIFY_OLD_SIGCHLD = "true")
 results <- as.data.frame(testthat::test_dir(
   arguments[1], filter = if (length(arguments) > 2) arguments[3], package = "paralingam",
   load_package = "installed", reporter = "summary", stop_on_failure = FALSE

@@ -84,4 +84,17 @@ install_package() {
   touch "$stamp"
 }
 
+# copy_built_package FOLDER: with the objects that install_package left, which need no second build.
+copy_built_package() {
+  rm -rf "$1" && mkdir -p "$1"
+  cp -a "$root"/{DESCRIPTION,NAMESPACE,LICENSE,configure,R,inst,src} "$1"
+  rm -f "$1"/src/*.so
+}
+
+# install_copy FOLDER ARGUMENT...: builds FOLDER/paralingam into FOLDER/library.
+install_copy() {
+  copy_built_package "$1/paralingam" && mkdir -p "$1/library" &&
+    R CMD INSTALL --no-docs --no-byte-compile --library="$1/library" "${@:2}" "$1/paralingam"
+}
+
 eigen_include() { Rscript -e 'cat(system.file("include", package = "RcppEigen"))'; }
