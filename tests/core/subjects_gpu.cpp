@@ -4,7 +4,7 @@
 namespace paralingam::testing {
 
 std::vector<Subject> subjects() {
-  return {{open_device().name, [](Table table, auto use) {
+  return {{open_device(0).name, [](Table table, auto use) {
              Monitor silent;
              use(*make_cuda_backend(table, silent));
            }}};
