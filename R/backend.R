@@ -10,7 +10,9 @@
 #' `future::plan("multisession")`, can use the GPU.
 #'
 #' After an error that leaves CUDA unusable in this process, `cuda_available()` is `FALSE` until R
-#' is restarted. `vignette("speed", package = "paralingam")` covers installation and trouble-shooting.
+#' is restarted.
+#'
+#' `vignette("speed", package = "paralingam")` covers installation and trouble-shooting.
 #'
 #' # Choosing a card
 #' A fit takes the first card that is not busy, and the workers of [bootstrap_lingam()] go round the

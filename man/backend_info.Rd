@@ -32,7 +32,9 @@ children, such as those of \code{\link[parallel:mclapply]{parallel::mclapply()}}
 \code{future::plan("multisession")}, can use the GPU.
 
 After an error that leaves CUDA unusable in this process, \code{cuda_available()} is \code{FALSE} until R
-is restarted. \code{vignette("speed", package = "paralingam")} covers installation and trouble-shooting.
+is restarted.
+
+\code{vignette("speed", package = "paralingam")} covers installation and trouble-shooting.
 }
 \section{Choosing a card}{
 A fit takes the first card that is not busy, and the workers of \code{\link[=bootstrap_lingam]{bootstrap_lingam()}} go round the
