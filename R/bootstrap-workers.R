@@ -20,7 +20,7 @@ distribute <- function(seeds, job, threads) {
 
 run_chunks <- function(chunks, job, advance) {
   lapply(chunks, function(seeds) {
-    result <- run_replicates(seeds, job, job$settings)
+    result <- on_card_or_cpu(function(settings) run_replicates(seeds, job, settings), job$settings)
     advance(amount = length(seeds))
     result
   })
@@ -28,6 +28,8 @@ run_chunks <- function(chunks, job, advance) {
 
 # Runs on a worker. It gives NULL if it is interrupted, or once `stop_file` exists.
 run_share <- function(chunks, job, advance, stop_file) {
+  if (!is.null(job$cards)) withr::local_options(paralingam.device = job$cards)
+  core_take_turn(job$worker)
   job$settings$report <- function(stage, fraction) {
     if (file.exists(stop_file)) rlang::signal("", "paralingam_stop")
   }
@@ -43,10 +45,12 @@ run_futures <- function(shares, job, advance) {
   stop_file <- tempfile("paralingam-stop-")
   futures <- list()
   on.exit(stop_workers(futures, stop_file))
-  for (chunks in shares) {
-    globals <- list(run = run_share, chunks = chunks, job = job, advance = advance,
-                    stop_file = stop_file)
-    futures[[length(futures) + 1]] <- tryCatch(
+  # Options do not travel to workers.
+  job$cards <- allowed_cards()
+  for (worker in seq_along(shares)) {
+    globals <- list(run = run_share, chunks = shares[[worker]], job = c(job, worker = worker),
+                    advance = advance, stop_file = stop_file)
+    futures[[worker]] <- tryCatch(
       future::future(quote(run(chunks, job, advance, stop_file)), substitute = FALSE,
                      globals = globals, packages = "paralingam"),
       FutureError = fail_to_start

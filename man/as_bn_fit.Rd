@@ -47,8 +47,8 @@ would discard the directions that LiNGAM finds.
 \item \code{as_dagitty()}: a dagitty graph with the weights as \code{beta}. Names with a double quote, a
 backslash or a control character are refused, as are those that dagitty reserves.
 \item \code{as_lavaan()}: lavaan model syntax, as one string. It fixes at zero the covariances that
-\code{lavaan::sem()} would add by itself. Names that are not plain R names, or that lavaan would read
-as syntax, are refused.
+\code{lavaan::sem()} would add by itself. Names that are not plain R names, or that lavaan would
+read as syntax, are refused.
 }
 }
 \description{

@@ -17,8 +17,8 @@
 \code{residuals()} return one matrix for each, and \code{predict()} needs one group's fit.}
 
 \item{newdata}{A table with the parents of \code{variables}, matched by name. Other columns are
-ignored, and a missing value gives \code{NA} only where it is needed. For a time series, that includes
-rows whose past is not in \code{newdata}.}
+ignored, and a missing value gives \code{NA} only where it is needed. For a time series, that
+includes rows whose past is not in \code{newdata}.}
 
 \item{variables}{The names of the variables to predict. By default, all.}
 

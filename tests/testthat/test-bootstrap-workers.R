@@ -1,26 +1,15 @@
-local_cluster <- function(envir = parent.frame()) {
-  skip_on_cran()
-  cluster <- parallelly::makeClusterPSOCK(2, rscript_libs = .libPaths())
-  old <- future::plan(future::cluster, workers = cluster)
-  withr::defer(envir = envir, {
-    suppressWarnings(future::plan(old))
-    for (k in 1:2) try(parallel::stopCluster(cluster[k]), silent = TRUE)
-  })
-  cluster
-}
-
 test_that("a two-worker cluster gives the same result, and leaves the same random state", {
   fits <- list(paralingam(diamond_data(200)), multigroup_lingam(trial_data(), "arm"),
                var_lingam(series_data(200)))
   run <- function(fit) withr::with_seed(1, list(bootstrap_lingam(fit, 21), runif(1)))
   expected <- lapply(fits, run)
-  local_cluster()
+  local_workers(2)
   expect_identical(lapply(fits, run), expected)
 })
 
 test_that("a lost worker is an error, never a short result", {
   skip_on_os("windows")
-  cluster <- local_cluster()
+  cluster <- local_workers(2)
   # The worker dies when it starts on its first chunk.
   parallel::clusterEvalQ(cluster[1], suppressMessages(
     trace("prior_flags", quote(tools::pskill(Sys.getpid(), tools::SIGKILL)), print = FALSE,
@@ -44,7 +33,7 @@ test_that("progress is reported through progressr", {
 
 test_that("a worker that cannot start is not said to be lost", {
   skip_if(!"FutureLaunchError" %in% ls(asNamespace("future")), "needs a later version of future")
-  cluster <- local_cluster()
+  cluster <- local_workers(2)
   parallel::clusterEvalQ(cluster, .libPaths(setdiff(.libPaths(), dirname(system.file(
     package = "paralingam"
   ))), include.site = FALSE))
