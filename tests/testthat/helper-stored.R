@@ -27,8 +27,9 @@ rarer_objects <- function() {
 
 format_2_objects <- function() {
   lagged <- prior_knowledge(blacklist = data.frame(from = "y", to = "x", lag = 1))
-  c(stored_objects(), rarer_objects(),
-    list(lagged = var_lingam(series_data(120), prior = lagged)))
+  objects <- c(stored_objects(), rarer_objects(),
+               list(lagged = var_lingam(series_data(120), prior = lagged)))
+  objects[names(objects) != "info"]
 }
 
 # What the public functions say of an object, as plain values. A refusal is its class.

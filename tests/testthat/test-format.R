@@ -16,7 +16,9 @@ test_that("every kind of object in format 1 gives the answers that its own versi
   stored <- format_1_objects()
   frozen <- readRDS(test_path("fixtures", "format-1-answers.rds"))
   expect_named(frozen, names(stored))
-  for (name in names(stored)) {
+  # The advice that is printed after these facts is not stored.
+  expect_match(printed(stored$info), sub("Install it.*", "", frozen$info$printed), fixed = TRUE)
+  for (name in setdiff(names(stored), "info")) {
     expect_equal(answers_of(stored[[name]]), lapply(frozen[[name]], without_point_intervals),
                  tolerance = 1e-9, label = name)
   }
