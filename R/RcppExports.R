@@ -21,8 +21,8 @@ core_open_device <- function() {
     .Call(`_paralingam_core_open_device`)
 }
 
-core_test_dependence <- function(residuals, simd, threads) {
-    .Call(`_paralingam_core_test_dependence`, residuals, simd, threads)
+core_test_dependence <- function(residuals, first, second, simd, threads) {
+    .Call(`_paralingam_core_test_dependence`, residuals, first, second, simd, threads)
 }
 
 core_column_facts <- function(values) {
@@ -49,7 +49,15 @@ core_resample_rows <- function(seed, group, rows) {
     .Call(`_paralingam_core_resample_rows`, seed, group, rows)
 }
 
+core_resample_half <- function(seed, rows) {
+    .Call(`_paralingam_core_resample_half`, seed, rows)
+}
+
 core_wants_threads <- function(tables) {
     .Call(`_paralingam_core_wants_threads`, tables)
+}
+
+core_fit_sparse <- function(values, prior, options, progress) {
+    .Call(`_paralingam_core_fit_sparse`, values, prior, options, progress)
 }
 

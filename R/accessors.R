@@ -1,6 +1,6 @@
 #' Read a fit
 #'
-#' @param fit,object,x A fit from [paralingam()], [var_lingam()] or [ica_lingam()].
+#' @param fit,object,x A fit from [paralingam()] or one of its variants.
 #'   `causal_order()`, `search_stats()` and `nobs()` also take one from [multigroup_lingam()], for
 #'   which `adjacency_matrix()` and `coef()` return one matrix for each group.
 #' @param standardized Give the weights between variables scaled to unit variance?

@@ -25,6 +25,10 @@ verdict_of <- function(checks) {
 
 print_normality <- function(normality) {
   sets <- gaussian_sets(normality)
+  if (nrow(normality) == 0) {
+    say("Non-Gaussian noise: not tested. No variable has a linear equation.")
+    return(invisible())
+  }
   if (length(sets) == 0) {
     say("Non-Gaussian noise: passes. ", count_text(sum(!normality$gaussian)), " of ",
         counted(nrow(normality), "residual is", "residuals are"), " clearly non-Gaussian",

@@ -22,8 +22,9 @@
 #' small to matter are flagged, so read `strength` too. Repeated rows look like dependence.
 #' `vignette("paralingam")` gives the measured rates of false alarms and of detection.
 #'
-#' Determined variables have no noise and are left out. A pair is not tested, and has an `NA`
-#' p-value, if both are exogenous in the prior or if the earlier has only two values.
+#' Variables that are determined or have logistic equations are left out. A pair is not tested, and
+#' has an `NA` p-value, if both are exogenous in the prior or if the earlier has only two values.
+#' Past 1,000 variables, a fit from [sparse_lingam()] has only the pairs with an edge tested.
 #'
 #' @param fit A fit from [paralingam()] or one of its variants, with its edges and its rows.
 #' @param ... Must be empty. In the methods, anything given here gets a warning.
@@ -69,18 +70,31 @@ gaussian_sets <- function(normality) {
   sets[lengths(sets) >= 2]
 }
 
+# Past this many variables, a method for wide tables has only its edges tested.
+most_paired_variables <- 1000
+
+# Positions among `nodes`, the earlier first.
+pairs_to_test <- function(model, nodes) {
+  if (length(nodes) <= most_paired_variables || find_estimator(model$method)$needs_more_rows) {
+    return(list(first = sequence(seq_along(nodes) - 1),
+                second = rep(seq_along(nodes), seq_along(nodes) - 1)))
+  }
+  pairs <- list(first = match(edges_of(model)$from, nodes), second = match(edges_of(model)$to, nodes))
+  lapply(pairs, `[`, !is.na(pairs$first + pairs$second))
+}
+
 independence_table <- function(model) {
-  free <- free_nodes(model)
-  residuals <- unit_scaled(residuals_of(model, free))
+  nodes <- additive_nodes(model)
+  pairs <- pairs_to_test(model, nodes)
+  residuals <- unit_scaled(residuals_of(model, nodes))
   threads <- model$settings$threads %||% default_threads(core_wants_threads(list(residuals)))
-  tests <- core_test_dependence(residuals, simd_level(), threads)
+  tests <- core_test_dependence(residuals, pairs$first, pairs$second, simd_level(), threads)
   if (!is.null(tests$failure)) {
     fail("memory", "There is not enough memory for these checks.",
          "They need about twelve times the size of the table.")
   }
-  names <- model$nodes$name[free]
-  first <- names[sequence(seq_along(free) - 1)]
-  second <- rep(names, seq_along(free) - 1)
+  first <- model$nodes$name[nodes[pairs$first]]
+  second <- model$nodes$name[nodes[pairs$second]]
   is_tested <- tests$variance > 0 &
     !(first %in% model$prior$exogenous & second %in% model$prior$exogenous)
   df <- ifelse(is_tested, 8 * tests$variance^3 / tests$third_cumulant^2, 0)

@@ -6,8 +6,11 @@ replicate_job <- function(models) {
   model <- models[[1]]
   settings <- model$settings
   if (model$stats$backend == "cpu") settings$backend <- "cpu"
+  # Among many variables and few rows, a resample is bound to make some collinear.
+  is_wide <- !find_estimator(model$method)$needs_more_rows
+  most_determined <- if (is_wide) Inf else sum(model$nodes$determined)
   list(method = model$method, parts = lapply(models, data_of), settings = settings,
-       prior = model$prior, determined = sum(model$nodes$determined))
+       prior = model$prior, most_determined = most_determined)
 }
 
 # A list of `replicates`, in which a degenerate one is NULL, and any `fallback` from the GPU.
@@ -19,7 +22,8 @@ run_replicates <- function(seeds, job, settings) {
     estimator$quick_replicates(job$parts, seeds, settings, job$prior)
   }
   result$replicates <- lapply(result$replicates, function(replicate) {
-    is_degenerate <- !is.null(replicate$failure) || length(replicate$determined) > job$determined
+    is_degenerate <- !is.null(replicate$failure) ||
+      length(replicate$determined) > job$most_determined
     if (!is_degenerate) replicate
   })
   result
@@ -34,7 +38,7 @@ refit_each <- function(estimator, parts, seeds, settings, prior) {
   fallback <- NULL
   refit <- function(seed) {
     drawn <- lapply(drawers, function(draw) complete_rows(draw(seed), "fail"))
-    check_parts(estimator, drawn)
+    if (estimator$needs_more_rows) check_parts(estimator, drawn)
     models <- fit_parts(estimator, drawn, settings, prior)
     model <- models[[1]]
     fallback <<- model$fallback %||% fallback

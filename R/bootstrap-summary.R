@@ -62,15 +62,10 @@ summarise_edges <- function(nodes, sampled, original, replicates, probs) {
     named_arcs(nodes, from[is_first], to[is_first]),
     list(probability = tabulate(sampled_arc, count) / replicates, estimate = quantiles[[1]],
          conf.low = quantiles[[2]], conf.high = quantiles[[3]],
-         original = c(original$estimate, numeric(count - length(original$to))))
+         original = c(original$estimate, numeric(count - length(original$to))),
+         scale = weight_scales(nodes, to[is_first]))
   ))
   table[in_causal_order(nodes, from[is_first], to[is_first]), ]
-}
-
-# Numbers the distinct rows of a two-column key of positive integers, as they first appear.
-row_numbers <- function(first, second) {
-  keys <- as.double(first) * max(0, second) + second
-  match(keys, unique(keys))
 }
 
 # quantile() of each of `count` samples of `size`, which are zero but for their `values`.
@@ -105,8 +100,7 @@ path_probabilities <- function(boot, from = NULL, to = NULL, lag = 0) {
   by_group(boot$models, function(model, group) {
     total <- 0
     each_replicate(boot, group, function(edges, order, seed) {
-      graph <- unrolled(query, edges, order)
-      total <<- total + reached_from(graph, query$sources)[, query$targets]
+      total <<- total + graph_effects(query, edges, order, "none")$has_path
       NULL
     })
     query_table(query, list(path_probability = total / length(boot$seeds)))

@@ -1,7 +1,9 @@
 #' How stable is the graph?
 #'
 #' Refits resamples of the rows, with the fit's own settings and prior. Groups are resampled each
-#' within itself. Time series are rebuilt from resampled residuals.
+#' within itself. Time series are rebuilt from resampled residuals. A fit from [sparse_lingam()] gets
+#' complementary halves of the rows, without replacement. An estimate from half the rows varies
+#' about as much as the whole fit's does about the truth, so intervals are read in the same way.
 #'
 #' # Running in parallel
 #' The replicates run as futures, so [future::plan()] takes them to other
@@ -42,7 +44,7 @@ bootstrap_lingam <- function(fit, replicates = 200, ..., threads = NULL) {
   replicates <- check_count(replicates, "replicates")
   if (!is.null(threads)) threads <- check_count(threads, "threads")
   check_resamplable(models)
-  seeds <- sample.int(.Machine$integer.max, replicates)
+  seeds <- find_estimator(models[[1]]$method)$resampling$seeds(replicates)
   results <- distribute(seeds, replicate_job(models), threads)
   is_usable <- !vapply(results, is.null, logical(1))
   report_degenerate(sum(!is_usable), replicates)
@@ -69,7 +71,7 @@ check_resamplable <- function(models) {
   for (model in models) {
     edges_of(model)
     data_of(model)
-    if (estimator$needs_more_rows) estimator$resampling$check_rows(model)
+    estimator$resampling$check_rows(model)
   }
 }
 

@@ -32,7 +32,7 @@ caution <- function(cause, problem, ..., columns = NULL) {
 
 need_package <- function(package, purpose) {
   if (!requireNamespace(package, quietly = TRUE)) {
-    install <- if (package %in% c("graph", "pcalg")) {
+    install <- if (package %in% c("graph", "pcalg", "SummarizedExperiment")) {
       "Install it with `BiocManager::install(\"%s\")`, which also finds its Bioconductor parts."
     } else {
       "Install it with `install.packages(\"%s\")`."

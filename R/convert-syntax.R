@@ -12,8 +12,9 @@ as_dagitty <- function(fit, standardized = FALSE) {
   names <- paste0("\"", variables, "\"")
   edges <- edges_of(model)
   links <- clear_links(model)
-  arcs <- c(sprintf("%s -> %s [beta=\"%.17g\"]", names[edges$from], names[edges$to],
-                    edges[[column]]),
+  betas <- replace(sprintf(" [beta=\"%.17g\"]", edges[[column]]),
+                   is_nonlinear(model$nodes)[edges$to], "")
+  arcs <- c(sprintf("%s -> %s%s", names[edges$from], names[edges$to], betas),
             sprintf("%s <-> %s", names[links$first], names[links$second]))
   graph <- dagitty::dagitty(paste(c("dag {", names, arcs, "}"), collapse = "\n"))
   refuse_names(setdiff(variables, names(graph)), "dagitty")
@@ -33,6 +34,7 @@ as_lavaan <- function(fit, fixed = FALSE) {
   is_plain[is_plain] <- names[is_plain] == make.names(names[is_plain])
   refuse_names(names[!is_plain], "lavaan")
   edges <- edges_of(model)
+  refuse_nonlinear(model$nodes, edges$to, "A linear model for lavaan")
   sorted <- order_of(model)
   terms <- names[edges$from]
   if (check_flag(fixed, "fixed")) terms <- sprintf("%s*%s", decimal_text(edges$estimate), terms)

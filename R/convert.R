@@ -3,13 +3,14 @@
 #' A fit is an igraph, so `bnlearn::as.bn(fit)` and `igraph::as_graphnel(fit)` need no help. These
 #' functions cover the rest. `vignette("bnlearn-pcalg", package = "paralingam")` shows them at work.
 #'
-#' None takes a [var_lingam()] fit, whose same-time graph leaves out the lagged common causes.
+#' None takes a [var_lingam()] fit, whose same-time graph leaves out the lagged common causes. Of a
+#' fit with logistic equations, only the graph can be handed on.
 #'
 #' A prior can keep apart variables that are dependent, as exogenous ones may be. dagitty then gets
 #' an arc `<->`, and lavaan a free covariance. The other forms cannot hold that, so they warn. A fit
 #' without its rows shows no dependence, so all its exogenous variables are then taken to have one.
 #'
-#' @param fit A fit from [paralingam()] or [ica_lingam()], or one group's from
+#' @param fit A fit from [paralingam()], [sparse_lingam()] or [ica_lingam()], or one group's from
 #'   [multigroup_lingam()].
 #' @param boot The result of [bootstrap_lingam()].
 #' @param group If the bootstrap has groups, the name of one.
@@ -46,6 +47,7 @@
 as_bn_fit <- function(fit) {
   model <- static_model(model_of(fit))
   nodes <- model$nodes
+  refuse_nonlinear(nodes, seq_len(nrow(nodes)), "A Gaussian network")
   edges <- edges_of(model)
   refuse_names(intersect(nodes$name[edges$from], "(Intercept)"), "bnlearn")
   need_package("bnlearn", "`as_bn_fit()`")
@@ -66,6 +68,17 @@ static_model <- function(model) {
   }
   edges_of(model)
   model
+}
+
+refuse_nonlinear <- function(nodes, among, target) {
+  columns <- nodes$name[intersect(which(is_nonlinear(nodes)), among)]
+  if (length(columns) > 0) {
+    fail("logistic", paste0(target, " cannot hold the logistic ",
+                            ngettext(length(columns), "equation of ", "equations of "),
+                            name_list(columns), "."),
+         "`as_dagitty()` and `as_amat()` give the graph, and `simulate()` draws from the fit.",
+         columns = columns)
+  }
 }
 
 clear_links <- function(model) {
@@ -130,6 +143,7 @@ as_bn_strength <- function(boot, group = NULL) {
 as_gauss_pardag <- function(fit) {
   model <- static_model(model_of(fit))
   nodes <- model$nodes
+  refuse_nonlinear(nodes, seq_len(nrow(nodes)), "A Gaussian network")
   extreme <- nodes$name[!nodes$determined & abs(log10(nodes$sigma)) > 150]
   if (length(extreme) > 0) {
     fail("extreme_units",

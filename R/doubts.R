@@ -22,7 +22,8 @@ print_doubts <- function(models) {
   nodes <- model$nodes
   if (rows_a_node(model, total_rows(models)) < 10) {
     say("! With under ten rows a variable", if (has_past(nodes)) " and lag",
-        ", the order is unreliable", if (!is.null(model$prior)) " unless the prior sets it", ".")
+        ", the order is unreliable", if (!is.null(model$prior)) " unless the prior sets it", ".",
+        if (is_plain_table(model)) " `sparse_lingam()` needs fewer.")
   }
   if (length(model$diagnostics$extreme) > 0) {
     say("! Extreme values that may be codes or errors were used as they are: ",
@@ -45,8 +46,10 @@ print_doubts <- function(models) {
 # Determined variables cost no rows, and one variable has no order to get wrong.
 rows_a_node <- function(model, rows = model$n) {
   count <- sum(!model$nodes$determined)
-  if (count < 2) Inf else rows / count
+  if (count < 2 || !find_estimator(model$method)$needs_more_rows) Inf else rows / count
 }
+
+is_plain_table <- function(model) is.null(model$group) && !has_past(model$nodes)
 
 warn_of_few_rows <- function(models) {
   shares <- vapply(models, rows_a_node, numeric(1))
@@ -57,7 +60,8 @@ warn_of_few_rows <- function(models) {
                    counted(nrow(model$nodes), "variable"),
                    if (has_past(model$nodes)) ", lagged ones included", "."),
             "With under two rows a variable, even pure noise gives many edges.",
-            "Use fewer variables. The order needs about ten rows for each.")
+            "Use fewer variables. The order needs about ten rows for each.",
+            if (is_plain_table(model)) wide_advice)
   }
 }
 

@@ -3,10 +3,9 @@
 # `is_reached` has a row for each source and a column for each node. `links` are those of
 # `confounding_links()`.
 adjusted_effects <- function(data, graph, query, is_reached, links) {
-  is_reached[cbind(seq_along(query$sources), query$sources)] <- FALSE
   has_path <- is_reached[, query$targets, drop = FALSE]
   effects <- list(estimate = 0 * has_path, std.error = NA_real_ * has_path,
-                  freedom = rep(Inf, length(query$sources)))
+                  freedom = Inf + has_path)
   active <- which(rowSums(has_path) > 0)
   if (length(active) == 0) {
     return(effects)
@@ -21,7 +20,7 @@ adjusted_effects <- function(data, graph, query, is_reached, links) {
     district <- district_of(query$sources[k], links, is_reached[k, ])
     setdiff(c(district, graph$edges$from[unlist(into[district])]), query$sources[k])
   })
-  used <- unique(c(query$sources[active], unlist(sets), query$targets))
+  used <- unique(c(query$sources[active], unlist(sets), query$targets[colSums(has_path) > 0]))
   design <- design_of(query$nodes, data)[, used, drop = FALSE]
   if (nrow(design) <= max(lengths(sets)) + 2) {
     fail("too_few_rows", "Too few rows are left to adjust this effect.",
@@ -35,10 +34,11 @@ adjusted_effects <- function(data, graph, query, is_reached, links) {
     predictors <- match(c(sets[[turn]], query$sources[k]), used)
     responses <- match(query$targets[has_path[k, ]], used)
     units <- scale[responses] / scale[predictors[length(predictors)]]
-    effects$freedom[k] <- nrow(design) - length(predictors) - 1
+    freedom <- nrow(design) - length(predictors) - 1
+    effects$freedom[k, ] <- freedom
     slopes <- last_slopes(triangle[, predictors, drop = FALSE], triangle[, responses, drop = FALSE])
     effects$estimate[k, has_path[k, ]] <- units * slopes$estimate
-    effects$std.error[k, has_path[k, ]] <- units * slopes$spread / sqrt(effects$freedom[k])
+    effects$std.error[k, has_path[k, ]] <- units * slopes$spread / sqrt(freedom)
   }
   effects
 }

@@ -12,6 +12,10 @@
 #' variable that is not its descendant, and their residuals are correlated by the standard of the
 #' BIC, it adjusts for that variable and its parents.
 #'
+#' An effect that ends in a logistic equation, or passes through one, depends on where the variables
+#' stand and is no single number. It is `NA`, with a warning, and
+#' [simulate()][simulate.paralingam] gives it between any two values.
+#'
 #' On a fit, the intervals **take the graph as given**. On a bootstrap, each replicate has its own
 #' graph, so the intervals include doubt about the graph too. Report those.
 #'
@@ -59,48 +63,56 @@ total_effects <- function(fit, from = NULL, to = NULL, ..., method = c("adjusted
             " take the graph as given. For intervals that do not, use `bootstrap_lingam()`.")
 }
 
-# `nodes` reach far enough back to hold the `sources`, `lag` steps before the `targets`, and their
-# parents. Column s + 1 of `shifted` gives each of the model's own nodes, s steps earlier.
-effect_query <- function(model, from, to, lag) {
-  lag <- check_count(lag, "lag", 0, if (has_past(model$nodes)) 1000 else 0)
-  variables <- variables_of(model)
-  nodes <- new_nodes(variables, greatest_lag(model$nodes) + lag)
-  shifted <- node_at(nodes, rep(model$nodes$column, lag + 1), c(outer(model$nodes$lag, 0:lag, `+`)))
-  dim(shifted) <- c(nrow(model$nodes), lag + 1)
-  list(nodes = nodes, shifted = shifted, scale = model$nodes$scale[nodes$column],
-       sources = shifted[locate(from, variables, "from"), lag + 1],
-       targets = locate(to, variables, "to"))
+# Matrices of sources by targets, for one graph: whether there is a path (`has_path`), whether one
+# meets a logistic equation (`is_curved`), and what `method` gives. `links` is evaluated if needed.
+graph_effects <- function(query, edges, order, method, data = NULL, links = NULL) {
+  graph <- unrolled(query, edges, order)
+  if (length(query$sources) * as.double(graph$size) <= 1e6) {
+    return(source_effects(query, graph, method, data, links))
+  }
+  # In a wide graph few sources reach the targets, and only those get a row over all the nodes.
+  is_active <- reaches(graph, query$targets)[query$sources]
+  is_active[1] <- TRUE
+  effects <- source_effects(replace(query, "sources", list(query$sources[is_active])), graph,
+                            method, data, links)
+  rows <- replace(cumsum(is_active), !is_active, sum(is_active) + 1)
+  blanks <- list(has_path = FALSE, is_curved = FALSE, estimate = 0, std.error = NA, freedom = Inf)
+  Map(function(matrix, blank) rbind(matrix, blank, deparse.level = 0)[rows, , drop = FALSE],
+      effects, blanks[names(effects)])
 }
 
-# Each of `columns` is a matrix of sources by targets.
-query_table <- function(query, columns) {
-  from <- rep(query$sources, each = length(query$targets))
-  to <- rep(query$targets, length(query$sources))
-  columns <- lapply(columns, function(column) c(t(matrix(column, length(query$sources)))))
-  table <- plain_frame(c(named_arcs(query$nodes, from, to), columns))
-  table[from != to, , drop = FALSE]
-}
-
-# The graph over the query's nodes: a copy for each time from the sources' to the targets'.
-unrolled <- function(query, edges, order) {
-  steps <- seq_len(ncol(query$shifted))
-  list(edges = list(from = c(query$shifted[edges$from, ]), to = c(query$shifted[edges$to, ]),
-                    estimate = rep(edges$estimate, length(steps))),
-       order = c(query$shifted[order, rev(steps)]), size = length(query$nodes$name))
+source_effects <- function(query, graph, method, data, links) {
+  at_targets <- function(matrix) matrix[, query$targets, drop = FALSE]
+  is_reached <- reached_from(graph, query$sources)
+  is_reached[cbind(seq_along(query$sources), query$sources)] <- FALSE
+  is_curved <- is_reached & rep(query$is_nonlinear, each = nrow(is_reached))
+  if (any(is_curved)) is_curved <- spread_from(graph, is_curved)
+  c(list(has_path = at_targets(is_reached), is_curved = at_targets(is_curved)),
+    switch(method,
+      path = list(estimate = at_targets(path_products(graph, query$sources))),
+      adjusted = adjusted_effects(data, graph, query, is_reached, links)
+    ))
 }
 
 fitted_effects <- function(model, query, method, level) {
-  graph <- unrolled(query, edges_of(model), order_of(model))
-  if (method == "path") {
-    estimate <- path_products(graph, query$sources)[, query$targets, drop = FALSE]
-    return(list(estimate = estimate, std.error = NA * estimate, conf.low = NA * estimate,
-                conf.high = NA * estimate))
+  edges <- edges_of(model)
+  data <- if (method == "adjusted") data_of(model)
+  effects <- graph_effects(query, edges, order_of(model), method, data,
+                           confounding_links(model)(data, edges, order_of(model)))
+  errors <- effects$std.error %||% (NA * effects$estimate)
+  columns <- c(list(estimate = effects$estimate, std.error = errors),
+               t_interval(effects$estimate, errors, effects$freedom %||% Inf, level))
+  without_curved(columns, effects$is_curved)
+}
+
+without_curved <- function(columns, is_curved) {
+  if (any(is_curved)) {
+    caution("logistic_path",
+            paste(counted(sum(is_curved), "effect is NA, because it meets",
+                          "effects are NA, because they meet"), "a logistic equation."),
+            "Such an effect is no single number. Compare two runs of `simulate(intervene = )`.")
   }
-  data <- data_of(model)
-  links <- confounding_links(model)(data, edges_of(model), order_of(model))
-  effects <- adjusted_effects(data, graph, query, reached_from(graph, query$sources), links)
-  c(effects[c("estimate", "std.error")],
-    t_interval(effects$estimate, effects$std.error, effects$freedom, level))
+  lapply(columns, replace, is_curved, NA)
 }
 
 t_interval <- function(estimate, error, freedom, level) {
@@ -114,17 +126,14 @@ bootstrap_effects <- function(boot, group, query, method, level) {
     draw <- find_estimator(model$method)$resampling$drawer(data_of(model), model$settings, group)
     links_in <- confounding_links(model)
   }
-  paths <- 0
+  paths <- curved <- 0
   effects <- each_replicate(boot, group, function(edges, order, seed) {
-    graph <- unrolled(query, edges, order)
-    is_reached <- reached_from(graph, query$sources)
-    paths <<- paths + c(is_reached[, query$targets])
-    if (method == "path") {
-      return(c(path_products(graph, query$sources)[, query$targets]))
-    }
-    # Most replicates of a query without a path never need their rows.
+    # A replicate without a path never needs its rows.
     delayedAssign("data", draw(seed))
-    c(adjusted_effects(data, graph, query, is_reached, links_in(data, edges, order))$estimate)
+    replicate <- graph_effects(query, edges, order, method, data, links_in(data, edges, order))
+    paths <<- paths + c(replicate$has_path)
+    curved <<- curved + c(replicate$is_curved)
+    c(replicate$estimate)
   })
   effects <- do.call(rbind, effects)
   stored <- which(effects != 0)
@@ -135,7 +144,10 @@ bootstrap_effects <- function(boot, group, query, method, level) {
   units <- c(outer(1 / query$scale[query$sources], query$scale[query$targets]))
   deviations <- standardized(effects, colMeans(effects), units)
   errors <- units * sqrt(colSums(deviations^2) / (nrow(effects) - 1))
-  list(estimate = quantiles[[1]], std.error = replace(errors, paths == 0, NA),
-       conf.low = replace(quantiles[[2]], is_point, NA),
-       conf.high = replace(quantiles[[3]], is_point, NA), path_probability = paths / nrow(effects))
+  columns <- list(estimate = quantiles[[1]], std.error = replace(errors, paths == 0, NA),
+                  conf.low = replace(quantiles[[2]], is_point, NA),
+                  conf.high = replace(quantiles[[3]], is_point, NA))
+  # So few replicates as the interval leaves out on one side cannot decide it.
+  c(without_curved(columns, curved > nrow(effects) * (1 - level) / 2),
+    list(path_probability = paths / nrow(effects)))
 }

@@ -5,15 +5,17 @@
 #   fit               function(data, settings, prior), which gives a model and never warns. With the
 #                     role "group" it takes a named list of data sets, and gives a list of models
 #   roles             those that its data may have beyond variables: "group", "subject", "time"
-#   needs_more_rows   than variables?
+#   types             of the equations that it fits
+#   needs_more_rows   than variables? If not, it must fit any resample, constant columns and all
 #   packages          suggested ones that it needs
 #   tune              function(data, settings), which adds what the fit and its replicates share
 #   resampling        from resampling.R
 #   quick_replicates  function(parts, seeds, settings, prior), a faster way to the same replicates
 #   doubts            function(model), which gives a list of `new_doubt()`
 #   class             of its fits, before "paralingam"
-new_estimator <- function(label, entry, fit, roles = character(), needs_more_rows = TRUE,
-                          packages = character(), tune = function(data, settings) settings,
+new_estimator <- function(label, entry, fit, roles = character(), types = "linear",
+                          needs_more_rows = TRUE, packages = character(),
+                          tune = function(data, settings) settings,
                           resampling = row_resampling, quick_replicates = NULL,
                           doubts = function(model) list(), class = NULL) {
   mget(names(formals(new_estimator)))
@@ -65,11 +67,12 @@ estimate <- function(name, data, options) {
   if (!"time" %in% estimator$roles) check_no_lags(prior)
   settings <- options[!names(options) %in% c("prior", "progress")]
 
+  check_not_symmetric(data)
   if (estimator$needs_more_rows && is.null(data$group)) check_enough_rows(data)
   data <- complete_rows(data, settings$na_action)
   parts <- parts_of(data)
   check_parts(estimator, parts)
-  warn_of_two_values(data, prior, "prior" %in% names(options))
+  if (!"logistic" %in% estimator$types) warn_of_two_values(data, prior, "prior" %in% names(options))
   warn_of_counters(data)
   extreme <- warn_of_extremes(data)
 
@@ -90,6 +93,7 @@ estimate <- function(name, data, options) {
 check_parts <- function(estimator, parts) {
   for (k in seq_along(parts)) {
     where <- in_group(names(parts)[k])
+    check_not_symmetric(parts[[k]], where)
     if (estimator$needs_more_rows) check_enough_rows(parts[[k]], where)
     check_columns_vary(parts[[k]], where)
   }

@@ -63,7 +63,7 @@
 #' Shahbazinia A, Salehkaleybar S, Hashemi M (2021). ParaLiNGAM: parallel causal structure
 #' learning for linear non-Gaussian acyclic models. arXiv:2109.13993.
 #' @seealso [causal_order()], [tidy.paralingam()], [plot.paralingam()], [predict.paralingam()],
-#'   and the variants [multigroup_lingam()], [var_lingam()] and [ica_lingam()].
+#'   and the variants [sparse_lingam()], [multigroup_lingam()], [var_lingam()] and [ica_lingam()].
 #' @examples
 #' set.seed(1)
 #' dose <- runif(1000)

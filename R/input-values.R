@@ -1,5 +1,8 @@
 # Refuses numbers that cannot be fitted. `where` says which rows are meant, as in ' in group "a"'.
 
+# For an estimator that does not need more rows than variables.
+least_rows <- 10
+
 # The result has its columns' `facts`.
 complete_rows <- function(data, na_action) {
   data$facts <- core_column_facts(data$values)
@@ -13,7 +16,7 @@ complete_rows <- function(data, na_action) {
   dropped <- paste(count_text(sum(!is_complete)), "of", counted(length(is_complete), "row"))
   missing <- missing[missing > 0]
   if (na_action == "fail") {
-    is_enough <- sum(is_complete) > ncol(data$values)
+    is_enough <- sum(is_complete) > min(ncol(data$values), length(is_complete) / 2)
     fail("missing_values",
          paste0(columns_that(names(missing), "has", "have"), " missing values (NA or NaN), in ",
                 dropped, "."),
@@ -68,28 +71,36 @@ check_enough_rows <- function(data, where = "") {
   if (rows > columns) {
     return(invisible())
   }
-  if (is_symmetric(data$values)) {
-    fail(c("covariance_matrix", "too_few_rows"),
-         paste0("The table", where, " is symmetric, like a covariance or correlation matrix."),
-         "Pass the observations. Directions come from their shape, which covariances do not hold.")
-  }
   is_whole <- !nzchar(where) && data$omitted == 0
   has_gaps <- length(data$missing) > 0
   fail("too_few_rows",
        paste0("There must be more rows than variables, but there ",
               ngettext(rows, "is ", "are "), counted(rows, if (is_whole) "row" else "usable row"),
               where, " for ", counted(columns, "variable"), "."),
-       if (is_whole) c(transpose_advice(data$row_names, data$variables), "Use fewer variables."),
+       if (is_whole) transpose_advice(data$row_names, data$variables),
        if (has_gaps) emptiest_advice(data$missing),
        if (nzchar(where)) "Use fewer variables, or merge or drop small groups.",
+       if (!nzchar(where) && is.null(data$time)) wide_advice,
        columns = if (has_gaps) names(data$missing)[order(-data$missing)])
+}
+
+wide_advice <- "`sparse_lingam()` is made for few rows, and takes more variables than rows."
+
+check_not_symmetric <- function(data, where = "") {
+  if (is_symmetric(data$values)) {
+    fail(c("covariance_matrix", "too_few_rows"),
+         paste0("The table", where, " is symmetric, like a covariance or correlation matrix."),
+         "Pass the observations. Directions come from their shape, which covariances do not hold.")
+  }
 }
 
 # One triangle may have been left empty.
 is_symmetric <- function(values) {
   nrow(values) == ncol(values) && nrow(values) > 1 && isTRUE(all(diag(values) > 0)) &&
-    all(abs(values - t(values)) <= 1e-6 * abs(values), na.rm = TRUE)
+    is_mirrored(values[1, ], values[, 1]) && is_mirrored(values, t(values))
 }
+
+is_mirrored <- function(x, mirror) all(abs(x - mirror) <= 1e-6 * abs(x), na.rm = TRUE)
 
 check_columns_vary <- function(data, where = "") {
   facts <- data$facts %||% core_column_facts(data$values)

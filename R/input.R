@@ -2,7 +2,9 @@
 
 most_variables <- 30000
 
-as_dataset <- function(X, argument = "X") {
+# `coded(column, name)` may give the two levels of a column of categories, which become 0 and 1.
+as_dataset <- function(X, argument = "X", coded = function(column, name) NULL) {
+  X <- samples_in_rows(X)
   check_tabular(X, argument)
   if (inherits(X, "Matrix")) X <- as.matrix(X)
   if (is.matrix(X) && (is.numeric(X) || is.logical(X)) && !inherits(X, "integer64")) {
@@ -12,10 +14,35 @@ as_dataset <- function(X, argument = "X") {
   columns <- flat_columns(X)
   check_width(length(columns), argument)
   variables <- checked_names(names(columns), length(columns))
+  is_text <- !vapply(columns, is.numeric, logical(1))
+  levels <- rlang::set_names(Map(coded, columns[is_text], variables[is_text]), variables[is_text])
+  levels <- levels[lengths(levels) > 0]
+  is_coded <- variables %in% names(levels)
+  columns[is_coded] <- Map(as_indicator, columns[is_coded], levels, names(levels))
   check_numeric(columns, variables, is.matrix(X))
   values <- vapply(columns, as_numbers, numeric(NROW(X)), USE.NAMES = FALSE)
   dim(values) <- c(NROW(X), length(columns))
-  new_dataset(values, variables, if (is.data.frame(X) && .row_names_info(X) > 0) rownames(X))
+  row_names <- if (is.data.frame(X) && .row_names_info(X) > 0) rownames(X)
+  data <- new_dataset(values, variables, row_names)
+  if (length(levels) > 0) data$levels <- levels
+  data
+}
+
+is_experiment <- function(X) isS4(X) && inherits(X, "SummarizedExperiment")
+
+# A SummarizedExperiment has its features in rows.
+samples_in_rows <- function(X) {
+  if (!is_experiment(X)) {
+    return(X)
+  }
+  need_package("SummarizedExperiment", "Reading a SummarizedExperiment")
+  check_width(nrow(X), "X")
+  names <- SummarizedExperiment::assayNames(X)
+  if (length(names) > 1) {
+    caution("several_assays", paste0("The first assay, ", quoted(names[1]), ", is used."),
+            "For another, pass `t(assay(X, name))`.")
+  }
+  t(as.matrix(SummarizedExperiment::assay(X)))
 }
 
 is_tabular <- function(X) {

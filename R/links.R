@@ -14,21 +14,28 @@ confounding_links <- function(model) {
   function(data, edges, order) links_in(model$nodes, barred, data, edges, order)
 }
 
+# Every pair of them is looked at, so more are not.
+most_linked_sinks <- 1000
+
 # The forbidden arcs that an order can run along. Those against the tiers it never does.
 barred_arcs <- function(model, without = NULL) {
   prior <- model$prior
-  sizes <- c(length(prior$exogenous), length(setdiff(prior$sinks, without)))
-  if (all(sizes < 2) && NROW(prior$blacklist) + NROW(prior$lagged) == 0) {
+  if (is.null(prior)) {
     return(NULL)
   }
-  names <- model$nodes$name
-  flags <- with_lagged_flags(prior_flags(prior, variables_of(model)), prior, model$nodes)
-  arcs <- which(has_flag(flags, "forbidden"), arr.ind = TRUE, useNames = FALSE)
-  is_sink <- names %in% without & model$nodes$lag == 0
-  arcs <- arcs[!is_sink[arcs[, 1]] & !is_sink[arcs[, 2]], , drop = FALSE]
-  is_exogenous <- names %in% prior$exogenous & model$nodes$lag == 0
-  list(first = arcs[, 1], second = arcs[, 2],
-       is_exogenous = is_exogenous[arcs[, 1]] & is_exogenous[arcs[, 2]])
+  nodes <- model$nodes
+  at <- function(names) match(names, nodes$name)
+  exogenous <- at(prior$exogenous)
+  sinks <- if (length(prior$sinks) <= most_linked_sinks) at(setdiff(prior$sinks, without))
+  lagged <- prior$lagged[!prior$lagged$required & prior$lagged$lag <= greatest_lag(nodes), ]
+  first <- c(rep(exogenous, length(exogenous)), rep(sinks, length(sinks)), at(prior$blacklist$from),
+             node_at(nodes, at(lagged$from), lagged$lag))
+  second <- c(rep(exogenous, each = length(exogenous)), rep(sinks, each = length(sinks)),
+              at(prior$blacklist$to), at(lagged$to))
+  is_kept <- !duplicated(row_numbers(first, second)) & !first %in% at(without) &
+    !second %in% at(without)
+  list(first = first[is_kept], second = second[is_kept],
+       is_exogenous = (first %in% exogenous & second %in% exogenous)[is_kept])
 }
 
 # Exogenous variables are always linked, and without `data` clearly so, since nothing says they are
@@ -44,20 +51,29 @@ links_in <- function(nodes, barred, data, edges, order) {
     return(lapply(links, `[`, links$is_exogenous))
   }
   design <- design_of(nodes, data)
-  squares <- residual_correlations(design, nodes$scale, edges, links$first, links$second)^2
+  squares <- residual_correlations(design, nodes, edges, links$first, links$second)^2
   gain <- -nrow(design) * log1p(-pmin(squares, 1))
   links$is_clear <- gain > log(nrow(design)) + 2 * log(length(gain))
   lapply(links, `[`, links$is_exogenous | gain > log(nrow(design)))
 }
 
 # It is 0 for a determined variable, whose residual is rounding error.
-residual_correlations <- function(design, scale, edges, first, second) {
+residual_correlations <- function(design, nodes, edges, first, second) {
   involved <- unique(c(first, second))
   into <- edges_into(edges$to, ncol(design))
+  nonlinear_nodes <- which(is_nonlinear(nodes))
   residuals <- vapply(involved, function(node) {
-    residual <- design[, node] - parents_sum(design, edges, into[[node]])
-    residual <- (residual - mean(residual)) / scale[node]
+    residual <- if (node %in% nonlinear_nodes) {
+      stats::.lm.fit(cbind(1, design[, edges$from[into[[node]]]]), design[, node])$residuals
+    } else {
+      design[, node] - parents_sum(design, edges, into[[node]])
+    }
+    residual <- (residual - mean(residual)) / nodes$scale[node]
     if (mean(residual^2) < 1e-16) 0 * residual else residual / sqrt(sum(residual^2))
   }, numeric(nrow(design)))
-  crossprod(residuals)[cbind(match(first, involved), match(second, involved))]
+  pairs <- cbind(match(first, involved), match(second, involved))
+  if (length(involved)^2 < 100 * nrow(pairs)) {
+    return(crossprod(residuals)[pairs])
+  }
+  apply(pairs, 1, function(pair) sum(residuals[, pair[1]] * residuals[, pair[2]]))
 }

@@ -5,7 +5,7 @@ linear_model <- function(nodes, regressions, rows, settings, flags, diagnostics 
   check_prior_allows(regressions$dependences, regressions$determined, flags, nodes)
   estimates <- regressions[c("center", "scale", "skewness", "kurtosis")]
   estimates$determined <- variables %in% regressions$determined
-  edges <- if (settings$edges != "none") regressions$edges
+  edges <- if (!identical(settings$edges, "none")) regressions$edges
   estimates$intercept <- estimates$sigma <- rep(NA_real_, length(variables))
   if (!is.null(edges)) {
     shifts <- numeric(length(variables))

@@ -29,7 +29,7 @@ stored_model <- function(model, data, extreme, method, settings, prior, group, g
   kept <- c("values", "variables", "row_names", "omitted", "subject", "time")
   validated_model(list(
     format_version = format_version, method = method, nodes = model$nodes, edges = model$edges,
-    n = model$n, omitted = data$omitted, sources = data$sources,
+    n = model$n, omitted = data$omitted, sources = data$sources, levels = data$levels,
     data = if (settings$keep_data) data[names(data) %in% kept], diagnostics = diagnostics,
     settings = settings, prior = prior, stats = model$stats, group = group, groups = groups
   ))
@@ -66,6 +66,9 @@ order_of <- function(model) order(model$nodes$place, na.last = NA)
 
 # Those that are not determined, and so have noise.
 free_nodes <- function(model) setdiff(order_of(model), which(model$nodes$determined))
+
+# Those of them whose noise is added to their signal, as the checks assume.
+additive_nodes <- function(model) setdiff(free_nodes(model), which(is_nonlinear(model$nodes)))
 
 # The directed edges.
 edges_of <- function(model) {

@@ -12,6 +12,8 @@ new_nodes <- function(variables, lags = 0L) {
 
 variable_nodes <- function(nodes) which(nodes$role == "variable")
 
+is_nonlinear <- function(nodes) !nodes$type %in% c("linear", NA)
+
 greatest_lag <- function(nodes) max(nodes$lag)
 
 has_past <- function(nodes) greatest_lag(nodes) > 0
@@ -29,6 +31,11 @@ node_labels <- function(nodes) {
 # The `from`, `to` and, for a time series, `lag` columns of a table for users.
 named_arcs <- function(nodes, from, to) {
   list(from = nodes$name[from], to = nodes$name[to], lag = if (has_past(nodes)) nodes$lag[from])
+}
+
+# What each weight is a change in, if that is not always the variable itself.
+weight_scales <- function(nodes, to) {
+  if (any(is_nonlinear(nodes))) unname(c(linear = "linear", logistic = "log odds")[nodes$type[to]])
 }
 
 # A column for each node, and a row for each of `windows`.

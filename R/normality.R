@@ -37,7 +37,7 @@ kurtosis_score <- function(kurtosis, n) {
 
 # Goes by the residuals that the order was found from, so it needs neither edges nor rows.
 normality_of <- function(model) {
-  nodes <- model$nodes[free_nodes(model), ]
+  nodes <- model$nodes[additive_nodes(model), ]
   normality_table(nodes$name, nodes$skewness, nodes$kurtosis, model$n)
 }
 

@@ -1,5 +1,6 @@
 #' @section Where to start:
-#' [paralingam()] fits a graph, [check_assumptions()] says whether to believe it,
+#' [paralingam()] fits a graph, or [sparse_lingam()] if rows are few.
+#' [check_assumptions()] says whether to believe it,
 #' [bootstrap_lingam()] says how stable it is, and [total_effects()] estimates effects from it.
 #' `vignette("paralingam")` walks through a first fit.
 #'
@@ -23,7 +24,7 @@
 #' @useDynLib paralingam, .registration = TRUE
 #' @importFrom Rcpp evalCpp
 #' @importFrom rlang %||%
-#' @importFrom stats coef fitted nobs predict residuals simulate
+#' @importFrom stats coef fitted logLik nobs predict residuals simulate
 "_PACKAGE"
 
 #' @importFrom generics tidy

@@ -22,13 +22,26 @@ propagate <- function(inputs, edges, order, finish = identity) {
 }
 
 # A row for each source, and a column for each node.
-path_products <- function(graph, sources, finish = identity) {
-  propagate(outer(sources, seq_len(graph$size), `==`) + 0, graph$edges, graph$order, finish)
+path_products <- function(graph, sources) {
+  propagate(outer(sources, seq_len(graph$size), `==`) + 0, graph$edges, graph$order)
+}
+
+# Each row of `is_marked`, with the descendants of its nodes marked too.
+spread_from <- function(graph, is_marked) {
+  graph$edges$estimate[] <- 1
+  propagate(is_marked + 0, graph$edges, graph$order, sign) > 0
 }
 
 reached_from <- function(graph, sources) {
-  graph$edges$estimate[] <- 1
-  path_products(graph, sources, sign) > 0
+  spread_from(graph, outer(sources, seq_len(graph$size), `==`))
+}
+
+# For each node, whether it is one of `targets` or has a path to one.
+reaches <- function(graph, targets) {
+  graph$edges[c("from", "to")] <- graph$edges[c("to", "from")]
+  # Nodes of the furthest past have no equation, and so are not in the order.
+  graph$order <- c(rev(graph$order), setdiff(seq_len(graph$size), graph$order))
+  c(spread_from(graph, t(seq_len(graph$size) %in% targets)))
 }
 
 # `node`, and all that the pairs `first` and `second` join it to.
@@ -41,4 +54,10 @@ linked_to <- function(node, first, second) {
     }
     node <- grown
   }
+}
+
+# Numbers the distinct rows of a two-column key of positive integers, as they first appear.
+row_numbers <- function(first, second) {
+  keys <- as.double(first) * max(0, second) + second
+  match(keys, unique(keys))
 }

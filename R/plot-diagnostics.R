@@ -50,9 +50,10 @@ plot.paralingam_bootstrap <- function(x, ..., type = c("edges", "heatmap", "orde
 }
 
 draw_edge_rows <- function(model, edges, from, to, most, level) {
-  units <- model$nodes$scale[from] / model$nodes$scale[to]
+  nodes <- model$nodes
+  units <- nodes$scale[from] / ifelse(is_nonlinear(nodes), 1, nodes$scale)[to]
   top <- utils::head(order(-edges$probability, -abs(edges$estimate * units)), most)
-  names <- abridged(node_labels(model$nodes), 24)
+  names <- abridged(node_labels(nodes), 24)
   percent <- ifelse(edges$probability < 0.01, "<1", floor(100 * edges$probability + 1e-9))
   scaled <- function(column) (edges[[column]] * units)[top]
   draw_rows(paste(names[from], "->", names[to], recycle0 = TRUE)[top], scaled("estimate"),

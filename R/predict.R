@@ -13,7 +13,8 @@
 #' @param id,time For a time series, as in [var_lingam()]. By default, the columns of `newdata` that
 #'   are named as in the fit. If the fit had them and `newdata` does not, a warning says that its
 #'   rows are taken for consecutive times.
-#' @return A matrix with a column for each variable, and the row names of the data.
+#' @return A matrix with a column for each variable, and the row names of the data. A logistic
+#'   equation gives the expected value, which for a variable of 0 and 1 is the probability of 1.
 #' @examples
 #' set.seed(1)
 #' X <- simulate_lingam(1000, 4)$data
@@ -34,9 +35,10 @@ predict.paralingam <- function(object, newdata = NULL, variables = NULL, ..., id
     return(fitted(object)[, targets, drop = FALSE])
   }
   edges <- edges_of(model)
+  newdata <- samples_in_rows(newdata)
   check_tabular(newdata, "newdata")
   needed <- nodes$column[edges$from[edges$to %in% targets]]
-  data <- parent_dataset(variables_of(model), newdata, needed)
+  data <- parent_dataset(variables_of(model), newdata, needed, model$levels)
   if (has_past(nodes)) data[c("subject", "time")] <- new_times(model, newdata, id, time)
   design <- design_of(nodes, data, all_windows(data, greatest_lag(nodes)))
   structure(predictions_of(model, design, targets),
@@ -65,7 +67,7 @@ new_times <- function(model, newdata, id, time) {
 }
 
 # A data set with all the model's columns, of which only `needed` are filled in.
-parent_dataset <- function(variables, newdata, needed) {
+parent_dataset <- function(variables, newdata, needed, levels) {
   if (!is.data.frame(newdata)) newdata <- as.matrix(newdata)
   given <- colnames(newdata) %||% paste0("V", seq_len(ncol(newdata)))
   colnames(newdata) <- given
@@ -75,12 +77,13 @@ parent_dataset <- function(variables, newdata, needed) {
     return(new_dataset(values, variables, rownames(newdata)))
   }
   # A matrix column "m" supplies "m.1", "m.2" and so on.
-  is_wanted <- vapply(given, function(name) {
-    name %in% needed || is.data.frame(newdata) && NCOL(newdata[[name]]) > 1
-  }, logical(1))
+  is_wanted <- given %in% needed
+  if (is.data.frame(newdata)) is_wanted <- is_wanted | vapply(newdata, NCOL, integer(1)) > 1
   if (is.data.frame(newdata)) newdata <- as.data.frame(newdata)
   checked_names(given[is_wanted], sum(is_wanted))
-  data <- if (any(is_wanted)) as_dataset(newdata[, is_wanted, drop = FALSE], "newdata")
+  data <- if (any(is_wanted)) {
+    as_dataset(newdata[, is_wanted, drop = FALSE], "newdata", function(column, name) levels[[name]])
+  }
   lacking <- setdiff(needed, data$variables)
   if (length(lacking) > 0) {
     fail("missing_column", paste0("`newdata` lacks ", name_list(lacking), "."),

@@ -14,11 +14,11 @@ prior_flags <- function(prior, variables) {
   if (is.null(prior)) {
     return(NULL)
   }
-  locate(prior_variables(prior), variables, "prior")
-  rules <- stated_constraints(prior, variables)
+  rules <- as_matrices(prior_lists(prior, variables))
   if (nrow(prior$blacklist) > 0) {
     rules$precedes <- rules$precedes | upstream_of(!rules$forbidden)
-    check_acyclic(rules$precedes, variables,
+    waits <- which(rules$precedes, arr.ind = TRUE, useNames = FALSE)
+    check_acyclic(list(from = waits[, 1], to = waits[, 2]), variables,
                   "A blacklist puts a before b if allowed arcs lead from a to b, and none back.")
   }
   as_flags(rules$precedes, rules$forbidden, rules$required)
@@ -45,43 +45,19 @@ with_lagged_flags <- function(flags, prior, nodes) {
   flags
 }
 
-# What holds whichever other variables the table has.
-stated_constraints <- function(prior, variables) {
+as_matrices <- function(lists) {
   marked <- function(arcs) {
-    marks <- matrix(FALSE, length(variables), length(variables))
-    marks[cbind(match(arcs$from, variables), match(arcs$to, variables))] <- TRUE
+    marks <- matrix(FALSE, length(lists$tier), length(lists$tier))
+    marks[cbind(arcs$from, arcs$to)] <- TRUE
     marks
   }
-  tier <- rep(seq_along(prior$tiers), lengths(prior$tiers))[match(variables, unlist(prior$tiers))]
-  is_earlier <- outer(tier, tier, `<`)
-  is_earlier[is.na(is_earlier)] <- FALSE
-  is_exogenous <- variables %in% prior$exogenous
-  is_sink <- variables %in% prior$sinks
-  required <- marked(prior$whitelist)
-  forbidden <- marked(prior$blacklist) | t(is_earlier) | outer(is_sink, is_exogenous, `|`)
-  check_compatible(required & forbidden, is_exogenous & is_sink, variables)
-  precedes <- is_earlier | required | outer(is_exogenous, !is_exogenous, `&`) |
-    outer(!is_sink, is_sink, `&`)
-  check_acyclic(precedes, variables)
-  list(precedes = precedes, forbidden = forbidden, required = required)
-}
-
-check_compatible <- function(clashes, is_first_and_last, variables) {
-  if (any(is_first_and_last)) {
-    fail("prior_conflict",
-         paste0("The prior makes ", name_list(variables[is_first_and_last]),
-                " both exogenous and a sink."),
-         "A variable with neither parents nor children can be left out of the table.",
-         columns = variables[is_first_and_last])
-  }
-  if (any(clashes)) {
-    arcs <- which(clashes, arr.ind = TRUE)
-    fail("prior_conflict",
-         paste0("The prior both requires and forbids ",
-                listed(arc_text(variables[arcs[, 1]], variables[arcs[, 2]])), "."),
-         "Arcs are forbidden by the blacklist, and by `tiers`, `exogenous` and `sinks`.",
-         columns = variables[unique(c(arcs))])
-  }
+  is_earlier <- outer(lists$tier, lists$tier, `<`) & lists$tier > 0
+  required <- marked(lists$required)
+  list(precedes = is_earlier | required | outer(lists$is_exogenous, !lists$is_exogenous, `&`) |
+         outer(!lists$is_sink, lists$is_sink, `&`),
+       forbidden = marked(lists$banned) | t(is_earlier) |
+         outer(lists$is_sink, lists$is_exogenous, `|`),
+       required = required)
 }
 
 # Between strongly connected components, whether an allowed arc leads from one to the other.
@@ -91,26 +67,4 @@ upstream_of <- function(allowed) {
   linked <- t(rowsum(t(rowsum(allowed + 0L, component)), component)) > 0
   diag(linked) <- FALSE
   linked[component, component, drop = FALSE]
-}
-
-check_acyclic <- function(precedes, variables, explanation = NULL) {
-  left <- seq_along(variables)
-  awaited <- colSums(precedes)
-  while (any(awaited[left] == 0)) {
-    ready <- left[awaited[left] == 0]
-    left <- setdiff(left, ready)
-    awaited <- awaited - colSums(precedes[ready, , drop = FALSE])
-  }
-  if (length(left) == 0) {
-    return(invisible())
-  }
-  # Each of those left waits for another of them, so walking back must come round.
-  walk <- left[1]
-  while (!anyDuplicated(walk)) walk <- c(left[precedes[left, walk[1]]][1], walk)
-  cycle <- walk[seq_len(anyDuplicated(walk))]
-  fail("prior_cycle",
-       paste0("The prior has a cycle, in which each must come before the next: ",
-              paste(quoted(variables[cycle]), collapse = " -> "), "."),
-       "Required arcs and tiers set an order. Exogenous variables come first, and sinks last.",
-       explanation, "Remove one of these constraints.", columns = variables[unique(cycle)])
 }

@@ -21,8 +21,8 @@
 #'   with columns `from` and `to`, or one arc as `c(from, to)`. A required arc is never pruned.
 #'   For [var_lingam()], a `lag` column says how many steps `from` comes before `to`, so rows of
 #'   [tidy()][tidy.paralingam] can be passed back.
-#' @return An object for the `prior` argument of [paralingam()], [multigroup_lingam()] and
-#'   [var_lingam()].
+#' @return An object for the `prior` argument of [paralingam()], [sparse_lingam()],
+#'   [multigroup_lingam()] and [var_lingam()].
 #' @seealso [as_prior_knowledge()] makes one from the result of pcalg or bnlearn.
 #' @examplesIf requireNamespace("survival", quietly = TRUE)
 #' prior <- prior_knowledge(
@@ -45,7 +45,7 @@ prior_knowledge <- function(tiers = NULL, exogenous = NULL, sinks = NULL, blackl
          lagged = lagged_arcs(banned, required)),
     class = "paralingam_prior"
   )
-  stated_constraints(prior, prior_variables(prior))
+  prior_lists(prior, prior_variables(prior))
   prior
 }
 

@@ -1,6 +1,9 @@
 # Ways to draw a new data set like the fitted one. `drawer(data, settings, group)` gives a function
 # from a seed to a data set. Saved bootstraps hold only seeds, so what a seed draws never changes.
-# `check_rows(model)` refuses if the draws would have too few distinct rows.
+# `check_rows(model)` refuses if the draws would have too few distinct rows. `seeds(count)` draws
+# the seeds.
+
+independent_seeds <- function(count) sample.int(.Machine$integer.max, count)
 
 row_resampling <- list(
   drawer = function(data, settings, group) {
@@ -15,8 +18,26 @@ row_resampling <- list(
            paste0("A resample of the ", counted(model$n, "row"), in_group(model$group),
                   " has only about ", round(distinct), " distinct ones, too few for ",
                   counted(free, "variable"), "."),
-           "Use fewer variables.")
+           "Use fewer variables.", if (is.null(model$group)) wide_advice)
     }
+  },
+  seeds = independent_seeds
+)
+
+# Halves without replacement, in complementary pairs. Repeated rows would pass for evidence.
+half_resampling <- list(
+  drawer = function(data, settings, group) {
+    function(seed) take_rows(data, core_resample_half(seed, nrow(data$values)))
+  },
+  check_rows = function(model) {
+    if (model$n < 2 * least_rows) {
+      fail("too_few_rows", paste0("Halves of ", counted(model$n, "row"), " are too few to fit."),
+           paste("Resampling needs at least", 2 * least_rows, "rows."))
+    }
+  },
+  seeds = function(count) {
+    pairs <- sample.int(.Machine$integer.max %/% 2L, ceiling(count / 2))
+    c(rbind(2L * pairs, 2L * pairs + 1L))[seq_len(count)]
   }
 )
 
@@ -37,5 +58,6 @@ residual_resampling <- list(
       data
     }
   },
-  check_rows = function(model) invisible()
+  check_rows = function(model) invisible(),
+  seeds = independent_seeds
 )

@@ -13,7 +13,7 @@
 #' @param intervene A named list or vector that fixes variables, each at one value or at `nsim`
 #'   values. Their own equations are dropped, so only their descendants change.
 #' @param ... Must be empty.
-#' @return A data frame with `nsim` rows and a column for each variable.
+#' @return A data frame with `nsim` rows and a column for each variable. Factors come as 0 and 1.
 #' @examples
 #' set.seed(1)
 #' dose <- runif(1000)

@@ -16,7 +16,7 @@ name_list <- function(names, most = 5) listed(quoted(names), most)
 
 arc_text <- function(from, to) paste(quoted(from), "->", quoted(to), recycle0 = TRUE)
 
-count_text <- function(count) formatC(count, format = "d", big.mark = ",")
+count_text <- function(count) formatC(count, format = "f", digits = 0, big.mark = ",")
 
 counted <- function(count, noun, plural = paste0(noun, "s")) {
   paste(count_text(count), ifelse(count == 1, noun, plural))

@@ -22,7 +22,7 @@ as_gauss_pardag(fit)
 as_amat(fit)
 }
 \arguments{
-\item{fit}{A fit from \code{\link[=paralingam]{paralingam()}} or \code{\link[=ica_lingam]{ica_lingam()}}, or one group's from
+\item{fit}{A fit from \code{\link[=paralingam]{paralingam()}}, \code{\link[=sparse_lingam]{sparse_lingam()}} or \code{\link[=ica_lingam]{ica_lingam()}}, or one group's from
 \code{\link[=multigroup_lingam]{multigroup_lingam()}}.}
 
 \item{standardized}{Give the weights between variables scaled to unit variance?}
@@ -56,7 +56,8 @@ A fit is an igraph, so \code{bnlearn::as.bn(fit)} and \code{igraph::as_graphnel(
 functions cover the rest. \code{vignette("bnlearn-pcalg", package = "paralingam")} shows them at work.
 }
 \details{
-None takes a \code{\link[=var_lingam]{var_lingam()}} fit, whose same-time graph leaves out the lagged common causes.
+None takes a \code{\link[=var_lingam]{var_lingam()}} fit, whose same-time graph leaves out the lagged common causes. Of a
+fit with logistic equations, only the graph can be handed on.
 
 A prior can keep apart variables that are dependent, as exogenous ones may be. dagitty then gets
 an arc \verb{<->}, and lavaan a free covariance. The other forms cannot hold that, so they warn. A fit

@@ -22,7 +22,7 @@ search_stats(fit)
 \method{as.igraph}{paralingam}(x, weights = c("signed", "absolute", "none"), ...)
 }
 \arguments{
-\item{fit, object, x}{A fit from \code{\link[=paralingam]{paralingam()}}, \code{\link[=var_lingam]{var_lingam()}} or \code{\link[=ica_lingam]{ica_lingam()}}.
+\item{fit, object, x}{A fit from \code{\link[=paralingam]{paralingam()}} or one of its variants.
 \code{causal_order()}, \code{search_stats()} and \code{nobs()} also take one from \code{\link[=multigroup_lingam]{multigroup_lingam()}}, for
 which \code{adjacency_matrix()} and \code{coef()} return one matrix for each group.}
 

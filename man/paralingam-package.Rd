@@ -9,7 +9,8 @@ Learns a causal order and a weighted graph from observational data under the lin
 }
 \section{Where to start}{
 
-\code{\link[=paralingam]{paralingam()}} fits a graph, \code{\link[=check_assumptions]{check_assumptions()}} says whether to believe it,
+\code{\link[=paralingam]{paralingam()}} fits a graph, or \code{\link[=sparse_lingam]{sparse_lingam()}} if rows are few.
+\code{\link[=check_assumptions]{check_assumptions()}} says whether to believe it,
 \code{\link[=bootstrap_lingam]{bootstrap_lingam()}} says how stable it is, and \code{\link[=total_effects]{total_effects()}} estimates effects from it.
 \code{vignette("paralingam")} walks through a first fit.
 }

@@ -111,5 +111,5 @@ learning for linear non-Gaussian acyclic models. arXiv:2109.13993.
 }
 \seealso{
 \code{\link[=causal_order]{causal_order()}}, \code{\link[=tidy.paralingam]{tidy.paralingam()}}, \code{\link[=plot.paralingam]{plot.paralingam()}}, \code{\link[=predict.paralingam]{predict.paralingam()}},
-and the variants \code{\link[=multigroup_lingam]{multigroup_lingam()}}, \code{\link[=var_lingam]{var_lingam()}} and \code{\link[=ica_lingam]{ica_lingam()}}.
+and the variants \code{\link[=sparse_lingam]{sparse_lingam()}}, \code{\link[=multigroup_lingam]{multigroup_lingam()}}, \code{\link[=var_lingam]{var_lingam()}} and \code{\link[=ica_lingam]{ica_lingam()}}.
 }

@@ -29,7 +29,8 @@ are named as in the fit. If the fit had them and \code{newdata} does not, a warn
 rows are taken for consecutive times.}
 }
 \value{
-A matrix with a column for each variable, and the row names of the data.
+A matrix with a column for each variable, and the row names of the data. A logistic
+equation gives the expected value, which for a variable of 0 and 1 is the probability of 1.
 }
 \description{
 Each variable is predicted from the observed values of its parents. To follow a change through

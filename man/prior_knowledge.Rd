@@ -26,8 +26,8 @@ For \code{\link[=var_lingam]{var_lingam()}}, a \code{lag} column says how many s
 \link[=tidy.paralingam]{tidy()} can be passed back.}
 }
 \value{
-An object for the \code{prior} argument of \code{\link[=paralingam]{paralingam()}}, \code{\link[=multigroup_lingam]{multigroup_lingam()}} and
-\code{\link[=var_lingam]{var_lingam()}}.
+An object for the \code{prior} argument of \code{\link[=paralingam]{paralingam()}}, \code{\link[=sparse_lingam]{sparse_lingam()}},
+\code{\link[=multigroup_lingam]{multigroup_lingam()}} and \code{\link[=var_lingam]{var_lingam()}}.
 }
 \description{
 Everything goes by variable name, and every part is optional.

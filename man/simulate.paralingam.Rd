@@ -21,7 +21,7 @@ values. Their own equations are dropped, so only their descendants change.}
 \item{...}{Must be empty.}
 }
 \value{
-A data frame with \code{nsim} rows and a column for each variable.
+A data frame with \code{nsim} rows and a column for each variable. Factors come as 0 and 1.
 }
 \description{
 Draws each variable's noise from its own residuals, independently of the others', and passes it

@@ -14,17 +14,19 @@
 
 \item{...}{Anything given here has no effect, and gets a warning.}
 
-\item{conf.int}{Add \code{std.error}, \code{conf.low} and \code{conf.high}? They are those of least squares on
+\item{conf.int}{Add \code{std.error}, \code{conf.low} and \code{conf.high}? They are those of the regression on
 each variable's parents, so they \strong{take the graph as given}, and they need the fit's rows.}
 
 \item{conf.level}{The coverage of the intervals.}
 }
 \value{
 \code{tidy()} gives one row for each edge, in causal order: \code{from}, \code{to}, \code{estimate} in the
-data's units, and \code{standardized}. A time series adds \code{lag}.
+data's units, and \code{standardized}. A time series adds \code{lag}. A fit with logistic equations adds
+\code{scale}, which is \code{"log odds"} for the edges into those.
 
 \code{glance()} gives one row for the fit: \code{method}, \code{nobs}, \code{omitted} (rows), \code{variables}, \code{edges},
 and the numbers of variables that are \code{determined} or whose residuals look \code{gaussian}.
+\code{\link[=sparse_lingam]{sparse_lingam()}} adds its \code{logLik} and \code{score}.
 
 With groups, both have a \code{group} column, and \code{omitted} counts the rows of all groups.
 }

@@ -48,6 +48,10 @@ A prior can keep a confounder from being a parent. So \code{"adjusted"} also adj
 variable that is not its descendant, and their residuals are correlated by the standard of the
 BIC, it adjusts for that variable and its parents.
 
+An effect that ends in a logistic equation, or passes through one, depends on where the variables
+stand and is no single number. It is \code{NA}, with a warning, and
+\link[=simulate.paralingam]{simulate()} gives it between any two values.
+
 On a fit, the intervals \strong{take the graph as given}. On a bootstrap, each replicate has its own
 graph, so the intervals include doubt about the graph too. Report those.
 }

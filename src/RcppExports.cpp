@@ -57,14 +57,16 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_test_dependence
-Rcpp::List core_test_dependence(SEXP residuals, const std::string& simd, int threads);
-RcppExport SEXP _paralingam_core_test_dependence(SEXP residualsSEXP, SEXP simdSEXP, SEXP threadsSEXP) {
+Rcpp::List core_test_dependence(SEXP residuals, const Rcpp::IntegerVector& first, const Rcpp::IntegerVector& second, const std::string& simd, int threads);
+RcppExport SEXP _paralingam_core_test_dependence(SEXP residualsSEXP, SEXP firstSEXP, SEXP secondSEXP, SEXP simdSEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type residuals(residualsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type first(firstSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type second(secondSEXP);
     Rcpp::traits::input_parameter< const std::string& >::type simd(simdSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_test_dependence(residuals, simd, threads));
+    rcpp_result_gen = Rcpp::wrap(core_test_dependence(residuals, first, second, simd, threads));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -140,6 +142,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_resample_half
+Rcpp::IntegerVector core_resample_half(int seed, int rows);
+RcppExport SEXP _paralingam_core_resample_half(SEXP seedSEXP, SEXP rowsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_resample_half(seed, rows));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_wants_threads
 bool core_wants_threads(const Rcpp::List& tables);
 RcppExport SEXP _paralingam_core_wants_threads(SEXP tablesSEXP) {
@@ -150,6 +163,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_fit_sparse
+Rcpp::List core_fit_sparse(SEXP values, const Rcpp::List& prior, const Rcpp::List& options, const Rcpp::Nullable<Rcpp::Function>& progress);
+RcppExport SEXP _paralingam_core_fit_sparse(SEXP valuesSEXP, SEXP priorSEXP, SEXP optionsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type prior(priorSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Nullable<Rcpp::Function>& >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_fit_sparse(values, prior, options, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_paralingam_core_simd_levels", (DL_FUNC) &_paralingam_core_simd_levels, 0},
@@ -157,14 +183,16 @@ static const R_CallMethodDef CallEntries[] = {
     {"_paralingam_core_allow_cards", (DL_FUNC) &_paralingam_core_allow_cards, 1},
     {"_paralingam_core_take_turn", (DL_FUNC) &_paralingam_core_take_turn, 1},
     {"_paralingam_core_open_device", (DL_FUNC) &_paralingam_core_open_device, 0},
-    {"_paralingam_core_test_dependence", (DL_FUNC) &_paralingam_core_test_dependence, 3},
+    {"_paralingam_core_test_dependence", (DL_FUNC) &_paralingam_core_test_dependence, 5},
     {"_paralingam_core_column_facts", (DL_FUNC) &_paralingam_core_column_facts, 1},
     {"_paralingam_core_extremes", (DL_FUNC) &_paralingam_core_extremes, 2},
     {"_paralingam_core_fit", (DL_FUNC) &_paralingam_core_fit, 3},
     {"_paralingam_core_fit_in_order", (DL_FUNC) &_paralingam_core_fit_in_order, 5},
     {"_paralingam_core_replicates", (DL_FUNC) &_paralingam_core_replicates, 4},
     {"_paralingam_core_resample_rows", (DL_FUNC) &_paralingam_core_resample_rows, 3},
+    {"_paralingam_core_resample_half", (DL_FUNC) &_paralingam_core_resample_half, 2},
     {"_paralingam_core_wants_threads", (DL_FUNC) &_paralingam_core_wants_threads, 1},
+    {"_paralingam_core_fit_sparse", (DL_FUNC) &_paralingam_core_fit_sparse, 4},
     {NULL, NULL, 0}
 };
 

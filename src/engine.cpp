@@ -97,6 +97,12 @@ Rcpp::IntegerVector core_resample_rows(int seed, int group, int rows) {
 }
 
 // [[Rcpp::export(rng = false)]]
+Rcpp::IntegerVector core_resample_half(int seed, int rows) {
+  const std::vector<std::size_t> drawn = resample_half(seed, rows);
+  return Rcpp::IntegerVector(drawn.begin(), drawn.end()) + 1;
+}
+
+// [[Rcpp::export(rng = false)]]
 bool core_wants_threads(const Rcpp::List& tables) {
   return threads_worth_starting(glue::as_tables(tables), 2) > 1;
 }

@@ -127,8 +127,8 @@ DependenceTest test_of(double squares, const Traces& f, const Traces& g, double 
 
 }  // namespace
 
-std::vector<DependenceTest> test_dependence(Table residuals, const Kernels& kernels,
-                                            ThreadPool& pool) {
+std::vector<DependenceTest> test_dependence(Table residuals, const std::vector<Pair>& pairs,
+                                            const Kernels& kernels, ThreadPool& pool) {
   const std::size_t rows = residuals.rows;
   Columns<double> whole(rows, residuals.columns * kFeatures);
   std::vector<Traces> later_traces(residuals.columns);
@@ -138,18 +138,21 @@ std::vector<DependenceTest> test_dependence(Table residuals, const Kernels& kern
     later_traces[j] = traces_of(features_in(whole, j), rows);
   });
 
-  std::vector<DependenceTest> tests(triangle_size(residuals.columns));
+  std::vector<std::vector<std::size_t>> pairs_from(residuals.columns);
+  for (std::size_t k = 0; k < pairs.size(); ++k) pairs_from[pairs[k].first].push_back(k);
+  std::vector<DependenceTest> tests(pairs.size());
   pool.run(residuals.columns, 1, [&](std::size_t i) {
+    if (pairs_from[i].empty()) return;
     Columns<double> storage(rows, kFeatures);
     for (std::size_t k = 0; k < kFeatures; ++k) storage.clear_padding(k);
     const Features curved = features_in(storage, 0);
     remove_linear_part(residuals.column(i), rows, features_in(whole, i), curved);
     const Traces earlier_traces = traces_of(curved, rows);
-    for (std::size_t j = i + 1; j < residuals.columns; ++j) {
+    for (const std::size_t pair : pairs_from[i]) {
       pool.checkpoint();
-      tests[triangle_index(i, j)] =
-          test_of(squared_products(curved, features_in(whole, j), rows, kernels), earlier_traces,
-                  later_traces[j], static_cast<double>(rows));
+      const Variable j = pairs[pair].second;
+      tests[pair] = test_of(squared_products(curved, features_in(whole, j), rows, kernels),
+                            earlier_traces, later_traces[j], static_cast<double>(rows));
     }
   });
   return tests;

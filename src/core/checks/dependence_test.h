@@ -7,6 +7,7 @@
 
 #include "cpu/kernels.h"
 #include "cpu/thread_pool.h"
+#include "order/backend.h"
 
 namespace paralingam {
 
@@ -22,9 +23,9 @@ struct DependenceTest {
   double third_cumulant;
 };
 
-// The columns of `residuals` are standardised and in causal order. The result is laid out by
-// triangle_index().
-std::vector<DependenceTest> test_dependence(Table residuals, const Kernels& kernels,
-                                            ThreadPool& pool);
+// The columns of `residuals` are standardised and in causal order. Each of `pairs` has the earlier
+// first.
+std::vector<DependenceTest> test_dependence(Table residuals, const std::vector<Pair>& pairs,
+                                            const Kernels& kernels, ThreadPool& pool);
 
 }  // namespace paralingam

@@ -4,14 +4,24 @@
 #include "cpu/difference_kernel.h"
 #include "cpu/linear_kernels.h"
 #include "cpu/moment_kernels.h"
+#include "cpu/regression_kernels.h"
 
 namespace paralingam {
 namespace {
 
 constexpr Kernels kernel_table(const char* name) {
-  return {
-      name,          screen_directly,     screen_differences, summarize_column,    exact_moments,
-      residual_sums, replace_by_residual, add_products,       update_correlations, subtract_rows};
+  return {name,
+          screen_directly,
+          screen_differences,
+          summarize_column,
+          exact_moments,
+          residual_sums,
+          replace_by_residual,
+          add_products,
+          update_correlations,
+          subtract_rows,
+          combine_columns,
+          scan_candidates};
 }
 
 }  // namespace

@@ -29,6 +29,19 @@ constexpr double kCpuKernelError = 11 * kFloatRounding;
 constexpr std::size_t kTileRows = 4;
 constexpr std::size_t kTileColumns = 2;
 
+// A regression on `count` parents, in terms of rows of the correlation matrix.
+struct PartialScan {
+  // The parents' rows, and then the target's.
+  const double* const* rows;
+  std::size_t count;
+  // The inverse of the parents' Cholesky factor: its lower triangle, row after row.
+  const double* whitener;
+  // On `rows`: minus the coefficients, and then 1.
+  const double* weights;
+  // A candidate of which the parents leave less variance than this explains nothing.
+  double least_variance;
+};
+
 // One build of the kernels for one instruction set.
 struct Kernels {
   const char* name;
@@ -57,6 +70,13 @@ struct Kernels {
   // target -= the sum over i of weights[i * stride] * rows[i * stride + (0, ..., length - 1)]
   void (*subtract_rows)(double* target, std::size_t length, const double* rows,
                         const double* weights, std::size_t stride, std::size_t count);
+
+  // target = the sum over i of weights[i] * sources[i], with the padding.
+  void (*combine_columns)(double* target, const double* const* sources, const double* weights,
+                          std::size_t count, std::size_t rows);
+  // The variance that each of kRowStep candidates from `first` on would explain if it were added.
+  // Returns the greatest.
+  double (*scan_candidates)(const PartialScan& scan, std::size_t first, double* explained);
 };
 
 const Kernels& kernels_128();

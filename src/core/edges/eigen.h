@@ -2,6 +2,7 @@
 #pragma once
 #pragma GCC system_header
 
+#include <Eigen/Cholesky>
 #include <Eigen/Core>
 #include <Eigen/Householder>
 #include <Eigen/Jacobi>

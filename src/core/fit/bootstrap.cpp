@@ -1,6 +1,7 @@
 #include "fit/bootstrap.h"
 
 #include <algorithm>
+#include <numeric>
 #include <random>
 
 #include "common/column_facts.h"
@@ -53,6 +54,17 @@ std::vector<std::size_t> resample_rows(std::uint32_t seed, std::size_t group, st
   std::vector<std::size_t> drawn(rows);
   for (std::size_t& row : drawn) row = random() % rows;
   return drawn;
+}
+
+std::vector<std::size_t> resample_half(std::uint32_t seed, std::size_t rows) {
+  std::mt19937_64 random(seed / 2);
+  std::vector<std::size_t> shuffled(rows);
+  std::iota(shuffled.begin(), shuffled.end(), 0);
+  for (std::size_t k = rows; k > 1; --k) std::swap(shuffled[k - 1], shuffled[random() % k]);
+  const auto first = shuffled.begin() + seed % 2 * (rows / 2);
+  std::vector<std::size_t> half(first, first + rows / 2);
+  std::sort(half.begin(), half.end());
+  return half;
 }
 
 std::vector<Replicate> run_replicates(const Tables& tables, const std::vector<std::uint32_t>& seeds,

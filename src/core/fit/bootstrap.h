@@ -22,6 +22,9 @@ struct Replicate {
 // the same rows on every platform and in every version.
 std::vector<std::size_t> resample_rows(std::uint32_t seed, std::size_t group, std::size_t rows);
 
+// Half of the rows, ascending and as fixed as those. Seeds 2k and 2k + 1 draw different rows.
+std::vector<std::size_t> resample_half(std::uint32_t seed, std::size_t rows);
+
 // Refits once for each seed. On the CPU, threads work on different replicates.
 std::vector<Replicate> run_replicates(const Tables& tables, const std::vector<std::uint32_t>& seeds,
                                       const FitOptions& options, Gpu& gpu, Monitor& monitor);

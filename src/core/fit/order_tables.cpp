@@ -35,7 +35,8 @@ bool is_routine(DeviceProblem problem) {
 
 std::size_t threads_worth_starting(const Tables& tables, std::size_t available) {
   const auto most = static_cast<double>(std::min(available, tables.front().columns));
-  return static_cast<std::size_t>(std::clamp(work(tables) / kWorkPerThread, 1.0, most));
+  return static_cast<std::size_t>(
+      std::clamp(work(tables) / kWorkPerThread, 1.0, std::max(most, 1.0)));
 }
 
 OrderedTables order_tables(const Tables& tables, const OrderOptions& options,

@@ -1,0 +1,176 @@
+#' Learn a sparse causal graph, from few rows or many variables
+#'
+#' Fits the model of [paralingam()] by scoring whole graphs, and searching for the best. It needs
+#' far fewer rows, takes more variables than rows, and gives two-valued variables logistic
+#' equations. `vignette("speed")` has its accuracy beside that of other methods.
+#'
+#' # The score
+#' Less is better. Each standardised variable with a linear equation adds `n * log(v) - t^2 / (t + 4)`
+#' for a residual variance `v`, where `t` is `2 * n` times the negentropy of the residual. That
+#' second term is what tells directions apart. A two-valued variable adds its deviance.
+#'
+#' Each edge has a price, `penalty * (b + 2 * log(odds))`, where `odds` are those against a pair
+#' being joined in the graph itself, and at least 1. `b` is about the mean logarithm of what the
+#' graph's edges gain, so that weak edges are cheaper where most are weak. A variable's further
+#' parents cost more as they use up the rows.
+#'
+#' # The search
+#' It keeps an order, and each variable's parents among those before it. Each variable in turn
+#' slides along the order to where the score is least, until none moves. Small graphs get several
+#' starts. The best graph is not guaranteed. No random numbers are drawn, and the result does not
+#' depend on `threads`, on units, or on the order of the rows or the columns, apart from ties.
+#'
+#' A wrong model gives a wrong graph here too: use [check_assumptions()] and [bootstrap_lingam()].
+#' Two variables with no path between them can come in either order in [causal_order()].
+#'
+#' # Two-valued variables
+#' Numbers, logicals, factors and text with two values get logistic equations, whose weights are log
+#' odds of the greater value or the second level. Text is in alphabetical order. As parents, factors
+#' and text count as 0 and 1. If the parents separate the two values, the likelihood has no maximum.
+#' The weights then get a normal prior, with a standard deviation of 2.5 for a standardised parent,
+#' and the fit warns. The direction between two such variables rests on their other edges alone.
+#'
+#' # Collinear data
+#' A variable that its parents determine, or leave under 1e-4 of its standard deviation, is no
+#' parent itself, and a warning names it. Of two duplicates that is the later column. Larger sets
+#' are noticed only if the search comes upon them.
+#'
+#' # Memory
+#' The correlations take 8 bytes for each variable times each that is not a sink: 3.2 GB for 20,000
+#' variables. If only some variables can be causes, such as transcription factors, name all the
+#' others as `sinks` in the prior. That saves time and memory in proportion.
+#'
+#' @inheritParams paralingam
+#' @param X A data frame, a matrix or a sparse Matrix with a column for each variable, or a
+#'   SummarizedExperiment, whose features are the variables. At least 10 rows, and at most 30,000
+#'   variables.
+#' @param penalty Multiplies the price of an edge. Larger values give fewer edges.
+#' @param max_parents The most parents that a variable may have. By default, half the rows.
+#' @param object The result of `sparse_lingam()`.
+#' @return A fit as from [paralingam()]. `logLik()` gives its log likelihood in the data's units,
+#'   with each noise's entropy approximated as in the score, and without determined variables.
+#'   [glance()][tidy.paralingam] gives that and the `score`.
+#' @examples
+#' set.seed(1)
+#' truth <- simulate_lingam(150, 300, "random")
+#' fit <- sparse_lingam(truth$data)
+#' fit
+#' table(true = truth$adjacency != 0, found = adjacency_matrix(fit) != 0)
+#' plot(fit, around = "V1")
+#' @export
+sparse_lingam <- with_fit_options(
+  without = c("edges", "backend", "search"),
+  function(X, ..., max_parents = NULL) {
+    settings <- checked_options()
+    if (!is.null(max_parents)) settings$max_parents <- check_count(max_parents, "max_parents", 0)
+    check_sparse_memory(X, settings$prior)
+    estimate("sparse", as_dataset(X, coded = two_levels), settings)
+  }
+)
+
+estimator_sparse <- function() {
+  new_estimator(
+    label = "Sparse LiNGAM", entry = sparse_lingam, fit = fit_sparse, needs_more_rows = FALSE,
+    types = c("linear", "logistic"), resampling = half_resampling, doubts = separation_doubts,
+    tune = function(data, settings) {
+      if (nrow(data$values) < least_rows) {
+        fail("too_few_rows", paste0("There must be at least ", least_rows, " rows, not ",
+                                    nrow(data$values), "."),
+             transpose_advice(data$row_names, data$variables),
+             if (length(data$missing) > 0) emptiest_advice(data$missing))
+      }
+      # A resample must not change the type of an equation.
+      c(settings, data$facts[c("two_valued", "least", "greatest")])
+    }
+  )
+}
+
+# The table in up to three copies, the correlations, and what the search remembers.
+sparse_bytes <- function(rows, variables, sinks) {
+  8 * variables * (3 * rows + variables - min(sinks, variables)) + min(4e8, 3e4 * variables)
+}
+
+sparse_memory_advice <- "Use fewer variables, or name those that cause nothing as `sinks`."
+
+# It goes by the shape alone, so that a sparse Matrix is refused before it is made dense.
+check_sparse_memory <- function(X, prior) {
+  shape <- if (is_experiment(X)) rev(dim(X)) else dim(X)
+  if (length(shape) == 2 && shape[2] <= most_variables) {
+    check_memory(sparse_bytes(shape[1], shape[2], length(prior$sinks)), sparse_memory_advice)
+  }
+}
+
+fit_sparse <- function(data, settings, prior) {
+  rows <- nrow(data$values)
+  lists <- prior_lists(prior, data$variables)
+  most <- min(settings$max_parents, rows %/% 2)
+  check_room_for_required(lists$required, most, data$variables)
+  threads <- settings$threads %||% default_threads(core_wants_threads(list(data$values)))
+  options <- list(penalty = settings$penalty, max_parents = most, simd = simd_level(),
+                  is_two_valued = settings$two_valued, threads = threads)
+  result <- core_fit_sparse(data$values, lists, options, settings$report)
+  if (!is.null(result$failure)) {
+    fail_memory(sparse_bytes(rows, length(data$variables), sum(lists$is_sink)),
+                sparse_memory_advice)
+  }
+  sparse_model(result, data$variables, rows, settings)
+}
+
+check_room_for_required <- function(required, most, variables) {
+  crowded <- variables[tabulate(required$to, length(variables)) > most]
+  if (length(crowded) > 0) {
+    fail("prior_conflict",
+         paste0("The prior requires more than ", counted(most, "parent"), " for ",
+                name_list(crowded), "."),
+         "The limit is `max_parents`, and at most half the rows.", columns = crowded)
+  }
+}
+
+sparse_model <- function(result, variables, rows, settings) {
+  result$determined <- which(result$unexplained < 1e-9)
+  is_dependent <- result$unexplained[result$edges$to] <= 1e-4
+  result$dependences <- lapply(result$edges, `[`, is_dependent)
+  is_logistic <- result$is_logistic
+  is_linear <- !is_logistic & result$unexplained >= 1e-9
+  entropies <- log(result$scale * result$unexplained) + (1 + log(2 * pi)) / 2 - result$negentropy
+  diagnostics <- list(
+    score = result$score, base_price = result$base_price,
+    log_likelihood = -rows * sum(entropies[is_linear]) - sum(result$deviance) / 2,
+    separated = variables[result$is_separated]
+  )
+  model <- linear_model(new_nodes(variables), result, rows, settings, NULL, diagnostics,
+                        stats = result$stats)
+  # The linear intercept is the mean less the parents' share, and here the log odds are that mean.
+  model$nodes$intercept <- model$nodes$intercept + is_logistic * (result$log_odds - result$center)
+  model$nodes$sigma[is_logistic] <- NA
+  model$nodes$type[is_logistic] <- "logistic"
+  model$nodes[c("least", "greatest")] <- settings[c("least", "greatest")]
+  model
+}
+
+separation_doubts <- function(model) {
+  columns <- model$diagnostics$separated
+  if (length(columns) > 0) {
+    problem <- paste(columns_that(columns), "separated by the parents, so the size of those",
+                     "weights is not known.")
+    list(new_doubt("separation", problem, columns = columns, c(
+      problem, "They have been shrunk. The usual cause is a rare value, or a cut-off on a parent."
+    )))
+  }
+}
+
+#' @rdname sparse_lingam
+#' @export
+logLik.paralingam <- function(object, ...) {
+  check_no_dots()
+  model <- model_of(object)
+  value <- model$diagnostics$log_likelihood %||%
+    fail("no_likelihood", paste(label_of(model), "does not estimate a likelihood."),
+         "`sparse_lingam()` does.")
+  free <- free_nodes(model)
+  parameters <- sum(edges_of(model)$to %in% free) + length(free) + length(additive_nodes(model))
+  structure(value, df = parameters, nobs = model$n, class = "logLik")
+}
+
+#' @export
+logLik.paralingam_groups <- logLik.paralingam

@@ -1,0 +1,224 @@
+#include "sparse/climb.h"
+
+namespace paralingam::sparse {
+namespace {
+
+constexpr int kMostSweeps = 40;
+// A slide is given up once the score has risen by this much.
+constexpr double kMarginInPrices = 5;
+constexpr double kLeastMargin = 30;
+// The Gaussian score ties among equivalent graphs. So many sweeps may move among those without a
+// gain, in search of one that leads on.
+constexpr int kLevelSweeps = 2;
+
+struct Move {
+  // What a move must exceed, until one is found.
+  double gain;
+  std::size_t position = 0;
+  // The families that change.
+  std::vector<Family*> families;
+};
+
+class Climber {
+ public:
+  Climber(Graph& graph, const Rules& rules)
+      : rules_(rules),
+        order_(graph.order),
+        positions_(order_.size()),
+        families_(order_.size()),
+        followers_(order_.size()) {
+    for (std::size_t k = 0; k < order_.size(); ++k) positions_[order_[k]] = k;
+    rules.pool.run(order_.size(), 16, [&](std::size_t variable) {
+      Families::Scratch scratch;
+      families_[variable] = &rules.families.find(variable, graph.parents[variable], scratch);
+    });
+  }
+
+  const Variables& parents(Variable variable) const { return *families_[variable]->parents; }
+
+  // A move renews only the families that it is likely to change, so each sweep starts with this.
+  void renew_families() {
+    for (std::size_t position = order_.size(); position-- > 0;) {
+      const Variable variable = order_[position];
+      if (rules_.is_derived[variable]) place(variable, furthest(variable, 1));
+    }
+    in_batches(order_.size(), [&](std::size_t first, std::size_t count) {
+      rules_.pool.run(count, 1, [&](std::size_t k) {
+        ParentSearch search(rules_);
+        Family*& family = families_[first + k];
+        family = &search.improve(*family, {positions_, positions_[first + k]});
+        // While the threads are at hand, since follow() needs these.
+        if (can_move(first + k)) search.for_each_wanted(*family, [](Variable) {});
+      });
+    });
+    for (Variables& followers : followers_) followers.clear();
+    for (Family* family : families_) follow(*family);
+  }
+
+  // Threads look for moves in a batch, against the same graph. Those that found one then look
+  // again in turn, mostly at remembered families. So the threads change nothing but the time.
+  double sweep(const Variables& turns, double least_gain,
+               const std::function<void(double)>& report) {
+    double gain = 0;
+    std::vector<char> would_move(turns.size());
+    in_batches(turns.size(), [&](std::size_t first, std::size_t count) {
+      report(static_cast<double>(first) / static_cast<double>(turns.size()));
+      rules_.pool.run(count, 1, [&](std::size_t k) {
+        would_move[first + k] =
+            static_cast<char>(!best_move(turns[first + k], least_gain).families.empty());
+      });
+      for (std::size_t k = first; k < first + count; ++k) {
+        if (would_move[k]) gain += make(turns[k], best_move(turns[k], least_gain));
+      }
+    });
+    return gain;
+  }
+
+ private:
+  template <typename Work>
+  void in_batches(std::size_t count, const Work& work) {
+    const std::size_t size = std::clamp<std::size_t>(count / 16, 8, 256);
+    for (std::size_t first = 0; first < count; first += size) {
+      work(first, std::min(size, count - first));
+      rules_.families.forget(families_);
+    }
+  }
+
+  bool can_move(Variable variable) const {
+    const Constraints& constraints = rules_.constraints;
+    return !constraints.is_sink[variable] && !constraints.is_exogenous[variable] &&
+           !rules_.is_derived[variable];
+  }
+
+  void follow(Family& family) {
+    if (rules_.constraints.is_sink[family.target]) return;
+    for (const Variable parent : *family.parents) followers_[parent].push_back(family.target);
+    if (!can_move(family.target)) return;
+    ParentSearch(rules_).for_each_wanted(
+        family, [&](Variable wanted) { followers_[wanted].push_back(family.target); });
+  }
+
+  // The last position that the prior lets it reach, going by `step`.
+  std::size_t furthest(Variable variable, std::ptrdiff_t step) const {
+    if (rules_.constraints.waits.empty()) return step > 0 ? order_.size() - 1 : 0;
+    std::size_t position = positions_[variable];
+    for (; position + step < order_.size(); position += step) {
+      const Variable other = order_[position + step];
+      if (step > 0 ? rules_.constraints.must_precede(variable, other)
+                   : rules_.constraints.must_precede(other, variable)) {
+        break;
+      }
+    }
+    return position;
+  }
+
+  Move best_move(Variable variable, double least_gain) const {
+    Move best = {least_gain, 0, {}};
+    if (!can_move(variable)) return best;
+    slide(variable, -1, best);
+    slide(variable, 1, best);
+    return best;
+  }
+
+  // Passing another variable offers one of the two a new parent, and withdraws one from the other.
+  // Nothing changes unless that was a parent or is wanted, so only such variables are visited.
+  void slide(Variable variable, std::ptrdiff_t step, Move& best) const {
+    ParentSearch search(rules_);
+    const std::size_t end = furthest(variable, step);
+    Family* own = families_[variable];
+    const double own_start = search.score(*own);
+    double others_gain = 0;
+    std::vector<Family*> changed;
+    for (std::size_t position = positions_[variable];;) {
+      std::size_t next = end + step;
+      const auto consider = [&](Variable other) {
+        const std::size_t at = positions_[other];
+        // As differences, so that one before the first position can be an end.
+        if ((at - position) * step - 1 < (next - position) * step - 1) next = at;
+      };
+      for (const Variable follower : followers_[variable]) consider(follower);
+      if (step > 0) search.for_each_wanted(*own, consider);
+      if (step < 0) std::for_each(own->parents->begin(), own->parents->end(), consider);
+      if (next == end + step) return;
+
+      position = next;
+      Family& other = *families_[order_[position]];
+      Family& passed = step > 0 ? withdrawn(search, other, variable, position)
+                                : offered(search, other, variable, position);
+      own = step > 0 ? &offered(search, *own, other.target, position)
+                     : &withdrawn(search, *own, other.target, position);
+      if (&passed != &other) {
+        others_gain += search.score(other) - search.score(passed);
+        changed.push_back(&passed);
+      }
+      const double gain = others_gain + own_start - search.score(*own);
+      const bool is_change = own != families_[variable] || !changed.empty();
+      if (is_change && gain > best.gain + kLeastImprovement) {
+        best = {gain, position, changed};
+        best.families.push_back(own);
+      }
+      if (gain < -std::max(kLeastMargin, kMarginInPrices * rules_.price)) return;
+    }
+  }
+
+  Family& withdrawn(ParentSearch& search, Family& family, Variable parent,
+                    std::size_t limit) const {
+    if (!Constraints::holds(*family.parents, parent)) return family;
+    return search.improve(search.without(family, parent), {positions_, limit, kNoVariable, parent});
+  }
+
+  Family& offered(ParentSearch& search, Family& family, Variable parent, std::size_t limit) const {
+    bool is_wanted = false;
+    search.for_each_wanted(family, [&](Variable wanted) { is_wanted |= wanted == parent; });
+    return is_wanted ? search.improve(family, {positions_, limit, parent}) : family;
+  }
+
+  double make(Variable variable, const Move& move) {
+    if (move.families.empty()) return 0;
+    place(variable, move.position);
+    for (Family* family : move.families) {
+      families_[family->target] = family;
+      follow(*family);
+    }
+    return move.gain;
+  }
+
+  void place(Variable variable, std::size_t target) {
+    const std::ptrdiff_t step = target > positions_[variable] ? 1 : -1;
+    for (std::size_t position = positions_[variable]; position != target; position += step) {
+      order_[position] = order_[position + step];
+      positions_[order_[position]] = position;
+    }
+    order_[target] = variable;
+    positions_[variable] = target;
+  }
+
+  const Rules& rules_;
+  Variables& order_;
+  std::vector<std::size_t> positions_;
+  std::vector<Family*> families_;
+  // By variable: those that have had it as a parent or wanted it, since the sweep began.
+  std::vector<Variables> followers_;
+};
+
+}  // namespace
+
+void climb(Graph& graph, const Rules& rules, const Variables& turns,
+           const std::function<void(double)>& report) {
+  rules.families.need_offers_from(kTriedShare * rules.price);
+  Climber climber(graph, rules);
+  int idle = 0;
+  for (int sweeps = 0; sweeps < kMostSweeps; ++sweeps) {
+    climber.renew_families();
+    const double least_gain = idle > 0 ? -2 * kLeastImprovement : 0;
+    const double gain =
+        climber.sweep(turns, least_gain, [&](double share) { report(sweeps + share); });
+    idle = gain > 0.01 ? 0 : idle + 1;
+    if (idle > (rules.is_gaussian ? kLevelSweeps : 0)) break;
+  }
+  for (Variable variable = 0; variable < graph.order.size(); ++variable) {
+    graph.parents[variable] = climber.parents(variable);
+  }
+}
+
+}  // namespace paralingam::sparse

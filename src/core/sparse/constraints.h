@@ -1,0 +1,55 @@
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "common/table.h"
+
+namespace paralingam::sparse {
+
+struct Arc {
+  Variable from;
+  Variable to;
+};
+
+// A prior in lists, whose size grows with what it says and not with the pairs of variables.
+struct Constraints {
+  explicit Constraints(std::size_t variables)
+      : tier(variables, 0),
+        is_exogenous(variables, false),
+        is_sink(variables, false),
+        banned(variables),
+        required(variables) {}
+
+  bool allows(Variable from, Variable to) const {
+    return from != to && !is_sink[from] && !is_exogenous[to] &&
+           (tier[to] == 0 || tier[from] <= tier[to]) && !holds(banned[to], from);
+  }
+
+  bool must_precede(Variable first, Variable second) const {
+    return (tier[first] > 0 && tier[first] < tier[second]) ||
+           (is_exogenous[first] && !is_exogenous[second]) || (is_sink[second] && !is_sink[first]) ||
+           holds(required[second], first);
+  }
+
+  static bool holds(const Variables& sorted, Variable variable) {
+    return std::binary_search(sorted.begin(), sorted.end(), variable);
+  }
+
+  // An order that obeys `waits`, and otherwise follows `preferred`, which holds every variable.
+  Variables nearest_order(const Variables& preferred) const;
+
+  // Counted from 1, and 0 for none.
+  std::vector<int> tier;
+  std::vector<char> is_exogenous;
+  std::vector<char> is_sink;
+  // By variable: its forbidden and its required parents, ascending.
+  std::vector<Variables> banned;
+  std::vector<Variables> required;
+  // Acyclic arcs whose paths are those of must_precede(). Numbers past the last variable are
+  // junctions, through which one set waits for another.
+  std::vector<Arc> waits;
+  std::size_t most_parents = kNoVariable;
+};
+
+}  // namespace paralingam::sparse

@@ -1,0 +1,102 @@
+#include "sparse/families.h"
+
+#include "sparse/logistic.h"
+#include "sparse/score.h"
+
+namespace paralingam::sparse {
+namespace {
+
+constexpr std::size_t kMostBytes = std::size_t{256} << 20;
+// With the map's node and the allocator's records.
+constexpr std::size_t kFamilyBytes = 200;
+
+}  // namespace
+
+const LeastSquares& Families::regression_of(const Family& family, Scratch& scratch) const {
+  if (scratch.family != &family || !scratch.regression) {
+    scratch.family = &family;
+    return scratch.regression.emplace(sample_, family.target, *family.parents);
+  }
+  return *scratch.regression;
+}
+
+Family& Families::find(Variable target, const Variables& parents, Scratch& scratch) {
+  Shelf& shelf = shelves_[target];
+  const std::lock_guard<std::mutex> lock(shelf.mutex);
+  const auto [entry, is_new] = shelf.families.try_emplace(parents);
+  Family& family = entry->second;
+  if (!is_new) return family;
+  family = {target, &entry->first, 0, kNoVariable, HUGE_VAL, std::nullopt, std::nullopt};
+  const LeastSquares& regression = regression_of(family, scratch);
+  family.gaussian_misfit = static_cast<double>(sample_.rows()) * std::log(regression.variance());
+  for (std::size_t k = 0; k < parents.size(); ++k) {
+    const double loss = regression.loss(k);
+    if (loss < family.weakest_loss &&
+        !Constraints::holds(constraints_.required[target], parents[k])) {
+      family.weakest = parents[k];
+      family.weakest_loss = loss;
+    }
+  }
+  bytes_ += kFamilyBytes + parents.size() * sizeof(Variable);
+  return family;
+}
+
+double Families::misfit(Family& family, Scratch& scratch) {
+  const std::lock_guard<std::mutex> lock(shelves_[family.target].mutex);
+  if (family.misfit) return *family.misfit;
+  const auto n = static_cast<double>(sample_.rows());
+  const bool is_exact = family.gaussian_misfit <= n * std::log(kLeastVariance);
+  if (is_exact || sample_.is_constant(family.target)) {
+    return family.misfit.emplace(family.gaussian_misfit);
+  }
+  if (sample_.is_two_valued(family.target)) {
+    return family.misfit.emplace(fit_logistic(sample_, family.target, *family.parents).deviance);
+  }
+  const LeastSquares& regression = regression_of(family, scratch);
+  const double negentropy =
+      sample_.negentropy_of(regression.residual().data(), std::sqrt(regression.variance()));
+  return family.misfit.emplace(family.gaussian_misfit - counted_evidence(2 * n * negentropy));
+}
+
+std::vector<Offer> Families::all_offers(const Family& family, Scratch& scratch) const {
+  std::vector<Offer> offers = regression_of(family, scratch).offers(least_gain_);
+  const auto is_barred = [&](Offer offer) {
+    return !constraints_.allows(offer.candidate, family.target);
+  };
+  offers.erase(std::remove_if(offers.begin(), offers.end(), is_barred), offers.end());
+  return offers;
+}
+
+const std::vector<Offer>& Families::offers(Family& family, Scratch& scratch) {
+  const std::lock_guard<std::mutex> lock(shelves_[family.target].mutex);
+  if (family.offers) return *family.offers;
+  std::vector<Offer> offers = all_offers(family, scratch);
+  const auto end = offers.begin() + std::min(offers.size(), kMostOffers);
+  std::partial_sort(offers.begin(), end, offers.end(), [](Offer a, Offer b) {
+    return a.gain > b.gain || (a.gain == b.gain && a.candidate < b.candidate);
+  });
+  bytes_ += (end - offers.begin()) * sizeof(Offer);
+  return family.offers.emplace(offers.begin(), end);
+}
+
+void Families::need_offers_from(double gain) {
+  if (gain >= least_gain_) return;
+  // The price tends to fall a little further.
+  least_gain_ = 0.85 * gain;
+  for (Shelf& shelf : shelves_) {
+    for (auto& [parents, family] : shelf.families) family.offers.reset();
+  }
+}
+
+void Families::forget(const std::vector<Family*>& kept) {
+  if (bytes_ < kMostBytes) return;
+  bytes_ = 0;
+  for (const Family* family : kept) {
+    std::map<Variables, Family>& families = shelves_[family->target].families;
+    auto node = families.extract(*family->parents);
+    families.clear();
+    families.insert(std::move(node));
+  }
+}
+
+}  // namespace paralingam::sparse

@@ -1,0 +1,118 @@
+#include "sparse/least_squares.h"
+
+#include <numeric>
+
+#include "edges/eigen.h"
+
+namespace paralingam::sparse {
+namespace {
+
+using Vector = Eigen::Map<Eigen::VectorXd>;
+using ConstVector = Eigen::Map<const Eigen::VectorXd>;
+
+}  // namespace
+
+// Row i of the whitener is parent i less its regression on those before it, standardised. A parent
+// that those determine, as a required one may be, gets a row of zeros.
+LeastSquares::LeastSquares(const Sample& sample, Variable target, const Variables& parents)
+    : sample_(sample),
+      target_(target),
+      parents_(parents),
+      whitener_(triangle_size(parents.size() + 1), 0),
+      weights_(parents.size() + 1, 0) {
+  std::vector<double> products(parents.size());
+  for (std::size_t i = 0; i < parents.size(); ++i) {
+    for (std::size_t j = 0; j <= i; ++j) products[j] = sample.correlation(parents[i], parents[j]);
+    double* row = &whitener_[triangle_size(i + 1)];
+    double variance = products[i];
+    for (std::size_t j = 0; j < i; ++j) {
+      const ConstVector earlier(&whitener_[triangle_size(j + 1)], j + 1);
+      const double loading = earlier.dot(ConstVector(products.data(), j + 1));
+      Vector(row, j + 1) -= loading * earlier;
+      variance -= loading * loading;
+    }
+    row[i] = 1;
+    Vector(row, i + 1) *= variance > kLeastVariance / 100 ? 1 / std::sqrt(variance) : 0;
+  }
+  for (std::size_t j = 0; j < parents.size(); ++j) {
+    products[j] = sample.correlation(target, parents[j]);
+  }
+  weights_.back() = 1;
+  unbounded_variance_ = 1 - add_solution(products);
+  variance_ = std::max(unbounded_variance_, kLeastVariance);
+}
+
+double LeastSquares::add_solution(const std::vector<double>& products) {
+  double explained = 0;
+  for (std::size_t i = 0; i < parents_.size(); ++i) {
+    const ConstVector row(&whitener_[triangle_size(i + 1)], i + 1);
+    const double loading = row.dot(ConstVector(products.data(), i + 1));
+    Vector(weights_.data(), i + 1) -= loading * row;
+    explained += loading * loading;
+  }
+  return explained;
+}
+
+double LeastSquares::loss(std::size_t k) const {
+  double inflation = 0;
+  for (std::size_t i = k; i < parents_.size(); ++i) {
+    inflation += whitener_[triangle_size(i + 1) + k] * whitener_[triangle_size(i + 1) + k];
+  }
+  const double without =
+      unbounded_variance_ + (inflation > 0 ? weights_[k] * weights_[k] / inflation : 0);
+  return static_cast<double>(sample_.rows()) * std::log(std::max(without / variance_, 1.0));
+}
+
+std::vector<Offer> LeastSquares::offers(double least_gain) const {
+  std::vector<Offer> offers;
+  if (variance_ <= kLeastVariance) return offers;
+  std::vector<const double*> rows;
+  rows.reserve(weights_.size());
+  for (const Variable parent : parents_) rows.push_back(sample_.correlations(parent));
+  rows.push_back(sample_.correlations(target_));
+  const PartialScan scan = {rows.data(), parents_.size(), whitener_.data(), weights_.data(),
+                            kLeastVariance};
+  const auto n = static_cast<double>(sample_.rows());
+  const double least = variance_ * std::max(-std::expm1(-least_gain / n), 1e-12);
+  const Variables& candidates = sample_.candidates();
+  double explained[kRowStep];
+  for (std::size_t first = 0; first < candidates.size(); first += kRowStep) {
+    if (sample_.kernels().scan_candidates(scan, first, explained) <= least) continue;
+    for (std::size_t k = 0; k < kRowStep; ++k) {
+      if (explained[k] <= least || candidates[first + k] == target_) continue;
+      const double left = std::max(variance_ - explained[k], kLeastVariance);
+      offers.push_back({candidates[first + k], static_cast<float>(n * std::log(variance_ / left))});
+    }
+  }
+  return offers;
+}
+
+std::vector<const double*> LeastSquares::columns() const {
+  std::vector<const double*> columns;
+  columns.reserve(weights_.size());
+  for (const Variable parent : parents_) columns.push_back(sample_.column(parent));
+  columns.push_back(sample_.column(target_));
+  return columns;
+}
+
+std::vector<double> LeastSquares::residual() const {
+  std::vector<double> residual(round_up(sample_.rows(), kRowStep));
+  sample_.kernels().combine_columns(residual.data(), columns().data(), weights_.data(),
+                                    weights_.size(), sample_.rows());
+  return residual;
+}
+
+void LeastSquares::refine() {
+  const std::vector<double> left = residual();
+  const auto rows = static_cast<Eigen::Index>(sample_.rows());
+  std::vector<double> products;
+  products.reserve(parents_.size());
+  for (const Variable parent : parents_) {
+    products.push_back(
+        ConstVector(sample_.column(parent), rows).dot(ConstVector(left.data(), rows)) /
+        static_cast<double>(rows));
+  }
+  add_solution(products);
+}
+
+}  // namespace paralingam::sparse

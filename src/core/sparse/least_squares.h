@@ -1,0 +1,48 @@
+#pragma once
+
+#include "sparse/sample.h"
+
+namespace paralingam::sparse {
+
+struct Offer {
+  Variable candidate;
+  // By how much it would lower n log(variance).
+  float gain;
+};
+
+// One standardised variable regressed on some others, from their correlations.
+class LeastSquares {
+ public:
+  LeastSquares(const Sample& sample, Variable target, const Variables& parents);
+
+  // Of the residual. It is at least kLeastVariance.
+  double variance() const { return variance_; }
+  double coefficient(std::size_t k) const { return -weights_[k]; }
+  // By how much n log(variance) would rise without the k-th parent.
+  double loss(std::size_t k) const;
+
+  // The candidates that would gain more than `least_gain`, in no particular order.
+  std::vector<Offer> offers(double least_gain) const;
+
+  // From the rows, with their padding.
+  std::vector<double> residual() const;
+  // Corrects the coefficients by the rows, which keep the digits that correlations lose.
+  void refine();
+
+ private:
+  std::vector<const double*> columns() const;
+  // Adds the solution for these products with the parents to the coefficients. Returns the
+  // variance that it explains.
+  double add_solution(const std::vector<double>& products);
+
+  const Sample& sample_;
+  Variable target_;
+  const Variables& parents_;
+  // As in PartialScan.
+  std::vector<double> whitener_;
+  std::vector<double> weights_;
+  double unbounded_variance_;
+  double variance_;
+};
+
+}  // namespace paralingam::sparse

@@ -1,0 +1,105 @@
+#include "sparse/sample.h"
+
+#include <utility>
+
+#include "common/column_facts.h"
+
+namespace paralingam::sparse {
+namespace {
+
+// Two panels of columns, cut to kChunkRows, stay in the second-level cache.
+constexpr std::size_t kPanel = 32;
+constexpr std::size_t kChunkRows = 1024;
+
+Variables where(const std::vector<char>& flags, bool value) {
+  Variables variables;
+  for (Variable variable = 0; variable < flags.size(); ++variable) {
+    if ((flags[variable] != 0) == value) variables.push_back(variable);
+  }
+  return variables;
+}
+
+}  // namespace
+
+Sample::Sample(Table table, std::vector<char> is_two_valued, const Constraints& constraints,
+               const Kernels& kernels, ThreadPool& pool)
+    : rows_(table.rows),
+      kernels_(kernels),
+      is_two_valued_(std::move(is_two_valued)),
+      units_(table.columns),
+      candidates_(where(constraints.is_sink, false)),
+      slot_(table.columns, kNoVariable),
+      columns_(table.rows, table.columns),
+      correlations_(candidates_.size(), table.columns) {
+  for (Variable k = 0; k < candidates_.size(); ++k) slot_[candidates_[k]] = k;
+  pool.run(table.columns, 8, [&](std::size_t variable) {
+    standardize(table.column(variable), variable);
+    correlations_.clear_padding(variable);
+  });
+  const std::size_t panels = divide_up(candidates_.size(), kPanel);
+  pool.run(panels * panels, 1, [&](std::size_t task) {
+    if (task / panels > task % panels) return;
+    correlate(candidates_, task / panels * kPanel, task % panels * kPanel);
+  });
+  const Variables sinks = where(constraints.is_sink, true);
+  pool.run(divide_up(sinks.size(), kPanel) * panels, 1, [&](std::size_t task) {
+    correlate(sinks, task / panels * kPanel, task % panels * kPanel);
+  });
+}
+
+void Sample::standardize(const double* source, Variable variable) {
+  double* x = columns_[variable];
+  columns_.clear_padding(variable);
+  const ColumnFacts facts = facts_of(source, rows_);
+  if (facts.is_constant()) {
+    std::fill_n(x, rows_, 0);
+    units_[variable] = {source[0], 0};
+    return;
+  }
+  const double factor = unit_factor(std::max(-facts.least, facts.greatest));
+  for (std::size_t row = 0; row < rows_; ++row) x[row] = source[row] * factor - source[0] * factor;
+  Line line = {0, 0, 0};
+  for (int pass = 0; pass < 2; ++pass) {
+    ResidualSums sums = kernels_.residual_sums(x, x, rows_, line);
+    sums.crossed = 0;
+    refine(line, sums, rows_);
+  }
+  for (std::size_t row = 0; row < rows_; ++row) x[row] = (x[row] - line.mean) / line.deviation;
+  units_[variable] = original_units(line, factor, source[0]);
+}
+
+// A panel of `left` with one of the candidates.
+void Sample::correlate(const Variables& left, std::size_t first_left, std::size_t first_right) {
+  const std::size_t height = std::min(kPanel, left.size() - first_left);
+  const std::size_t width = std::min(kPanel, candidates_.size() - first_right);
+  std::array<const double*, kPanel> lefts{};
+  std::array<const double*, kPanel> rights{};
+  for (std::size_t k = 0; k < kPanel; ++k) {
+    lefts[k] = columns_[left[first_left + std::min(k, height - 1)]];
+    rights[k] = columns_[candidates_[first_right + std::min(k, width - 1)]];
+  }
+  double tiles[kPanel / kTileRows][kPanel / kTileColumns][kTileRows * kTileColumns] = {};
+  const std::size_t padded_rows = round_up(rows_, kRowStep);
+  for (std::size_t row = 0; row < padded_rows; row += kChunkRows) {
+    for (std::size_t a = 0; a < height; a += kTileRows) {
+      for (std::size_t b = 0; b < width; b += kTileColumns) {
+        kernels_.add_products(&lefts[a], &rights[b], row, std::min(row + kChunkRows, padded_rows),
+                              tiles[a / kTileRows][b / kTileColumns]);
+      }
+    }
+  }
+  for (std::size_t a = 0; a < height; ++a) {
+    const Variable variable = left[first_left + a];
+    for (std::size_t b = 0; b < width; ++b) {
+      const double* tile = tiles[a / kTileRows][b / kTileColumns];
+      const double value =
+          tile[a % kTileRows * kTileColumns + b % kTileColumns] / static_cast<double>(rows_);
+      correlations_[variable][first_right + b] = value;
+      if (slot_[variable] != kNoVariable) {
+        correlations_[candidates_[first_right + b]][slot_[variable]] = value;
+      }
+    }
+  }
+}
+
+}  // namespace paralingam::sparse

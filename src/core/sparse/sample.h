@@ -1,0 +1,54 @@
+#pragma once
+
+#include "cpu/columns.h"
+#include "cpu/thread_pool.h"
+#include "sparse/constraints.h"
+
+namespace paralingam::sparse {
+
+// Correlations cannot resolve a residual with less of the variance than this.
+constexpr double kLeastVariance = 1e-8;
+
+// The standardised rows, and each variable's correlations with those that can be parents.
+class Sample {
+ public:
+  // Unlike elsewhere, `table` may have constant columns. They correlate with nothing.
+  Sample(Table table, std::vector<char> is_two_valued, const Constraints& constraints,
+         const Kernels& kernels, ThreadPool& pool);
+
+  std::size_t rows() const { return rows_; }
+  std::size_t variables() const { return units_.size(); }
+  const Kernels& kernels() const { return kernels_; }
+  const std::vector<Units>& units() const { return units_; }
+  bool is_constant(Variable variable) const { return units_[variable].deviation == 0; }
+  bool is_two_valued(Variable variable) const { return is_two_valued_[variable]; }
+  const double* column(Variable variable) const { return columns_[variable]; }
+
+  // All but the sinks, ascending.
+  const Variables& candidates() const { return candidates_; }
+  // With each of the candidates in turn, padded with zeros.
+  const double* correlations(Variable variable) const { return correlations_[variable]; }
+  double correlation(Variable variable, Variable candidate) const {
+    return correlations_[variable][slot_[candidate]];
+  }
+
+  // Of a column that has unit variance once divided by `deviation`.
+  double negentropy_of(const double* values, double deviation) const {
+    return negentropy(kernels_.exact_moments(values, values, rows_, {0, 0, deviation}));
+  }
+
+ private:
+  void standardize(const double* source, Variable variable);
+  void correlate(const Variables& left, std::size_t first_left, std::size_t first_right);
+
+  std::size_t rows_;
+  const Kernels& kernels_;
+  std::vector<char> is_two_valued_;
+  std::vector<Units> units_;
+  Variables candidates_;
+  Variables slot_;
+  Columns<double> columns_;
+  Columns<double> correlations_;
+};
+
+}  // namespace paralingam::sparse

@@ -1,0 +1,77 @@
+#include "glue.h"
+#include "sparse/sparse_fit.h"
+
+using glue::field_of;
+using Rcpp::Named;
+using namespace paralingam;
+using namespace paralingam::sparse;
+
+namespace {
+
+std::vector<char> as_flags(const Rcpp::LogicalVector& flags) {
+  return {flags.begin(), flags.end()};
+}
+
+std::vector<Arc> as_arcs(const Rcpp::List& arcs) {
+  const Rcpp::IntegerVector from = arcs["from"];
+  const Rcpp::IntegerVector to = arcs["to"];
+  std::vector<Arc> result;
+  result.reserve(from.size());
+  for (R_xlen_t k = 0; k < from.size(); ++k) {
+    result.push_back({static_cast<Variable>(from[k] - 1), static_cast<Variable>(to[k] - 1)});
+  }
+  return result;
+}
+
+void add_parents(const Rcpp::List& arcs, std::vector<Variables>& parents) {
+  for (const Arc arc : as_arcs(arcs)) parents[arc.to].push_back(arc.from);
+  for (Variables& set : parents) std::sort(set.begin(), set.end());
+}
+
+Constraints as_constraints(const Rcpp::List& lists, std::size_t variables) {
+  Constraints constraints(variables);
+  constraints.tier = Rcpp::as<std::vector<int>>(lists["tier"]);
+  constraints.is_exogenous = as_flags(lists["is_exogenous"]);
+  constraints.is_sink = as_flags(lists["is_sink"]);
+  add_parents(lists["banned"], constraints.banned);
+  add_parents(lists["required"], constraints.required);
+  constraints.waits = as_arcs(lists["waits"]);
+  return constraints;
+}
+
+}  // namespace
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_fit_sparse(SEXP values, const Rcpp::List& prior, const Rcpp::List& options,
+                           const Rcpp::Nullable<Rcpp::Function>& progress) {
+  return glue::catching_failures([&] {
+    const Table table = glue::as_table(values);
+    Constraints constraints = as_constraints(prior, table.columns);
+    constraints.most_parents = Rcpp::as<std::size_t>(options["max_parents"]);
+    const Kernels& kernels = find_kernels(Rcpp::as<std::string>(options["simd"]));
+    Monitor monitor = glue::as_monitor(progress);
+    ThreadPool pool(threads_worth_starting({table}, Rcpp::as<std::size_t>(options["threads"])),
+                    monitor);
+    const SparseFit fit = fit_sparse(table, as_flags(options["is_two_valued"]), constraints,
+                                     Rcpp::as<double>(options["penalty"]), kernels, pool);
+    const auto shape = [&](double Shape::*field) {
+      return field_of(fit.noises, [=](const Noise& noise) { return noise.shape.*field; });
+    };
+    const Rcpp::List stats = Rcpp::List::create(
+        Named("backend") = "cpu", Named("simd") = kernels.name,
+        Named("threads") = static_cast<int>(pool.threads()), Named("pair_tests") = NA_REAL,
+        Named("order_seconds") = fit.search_seconds, Named("edge_seconds") = fit.edge_seconds);
+    return Rcpp::List::create(
+        Named("order") = glue::wrap(fit.order), Named("edges") = glue::wrap(fit.edges),
+        Named("center") = field_of(fit.units, &Units::mean),
+        Named("scale") = field_of(fit.units, &Units::deviation),
+        Named("unexplained") = field_of(fit.noises, &Noise::share),
+        Named("skewness") = shape(&Shape::skewness), Named("kurtosis") = shape(&Shape::kurtosis),
+        Named("negentropy") = field_of(fit.noises, &Noise::negentropy),
+        Named("is_logistic") = field_of(fit.noises, &Noise::is_logistic),
+        Named("is_separated") = field_of(fit.noises, &Noise::is_separated),
+        Named("log_odds") = field_of(fit.noises, &Noise::intercept),
+        Named("deviance") = field_of(fit.noises, &Noise::deviance), Named("score") = fit.score,
+        Named("base_price") = fit.base_price, Named("stats") = stats);
+  });
+}
