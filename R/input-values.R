@@ -80,7 +80,8 @@ check_enough_rows <- function(data, where = "") {
        if (is_whole) transpose_advice(data$row_names, data$variables),
        if (has_gaps) emptiest_advice(data$missing),
        if (nzchar(where)) "Use fewer variables, or merge or drop small groups.",
-       if (!nzchar(where) && is.null(data$time)) wide_advice,
+       if (is_whole) "Use fewer variables.",
+       if (!nzchar(where) && is.null(data$time) && rows >= least_rows) wide_advice,
        columns = if (has_gaps) names(data$missing)[order(-data$missing)])
 }
 

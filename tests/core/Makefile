@@ -8,7 +8,7 @@ NVCC ?= nvcc
 CUDA_ARCH ?= native
 DIR := $(BUILD)/$(VARIANT)
 
-vpath %.cpp $(addprefix $(CORE)/,order cpu cuda edges fit) shim
+vpath %.cpp $(addprefix $(CORE)/,order cpu cuda edges fit sparse) shim
 vpath %.cu $(CORE)/cuda
 objects = $(addprefix $(DIR)/,$(addsuffix .o,$(basename $(notdir $(1)))))
 
@@ -16,8 +16,8 @@ ORDER := $(wildcard $(CORE)/order/*.cpp $(CORE)/cpu/*.cpp) gpu order_tables simu
 SUITE := $(ORDER) harness reference cases test_conformance
 DEVICE := $(wildcard $(CORE)/cuda/*.cu)
 SHIM := $(DEVICE) runtime fibers approximations environment
-HOST := $(wildcard $(CORE)/edges/*.cpp $(CORE)/fit/*.cpp) without_cuda subjects_cpu \
-  test_thread_pool test_fit test_adaptive_lasso
+HOST := $(wildcard $(CORE)/edges/*.cpp $(CORE)/fit/*.cpp $(CORE)/sparse/*.cpp) without_cuda \
+  subjects_cpu test_thread_pool test_fit test_adaptive_lasso test_sparse
 
 SOURCES_cpu := $(HOST)
 SOURCES_asan := $(HOST)

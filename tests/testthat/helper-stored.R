@@ -27,8 +27,11 @@ rarer_objects <- function() {
 
 format_2_objects <- function() {
   lagged <- prior_knowledge(blacklist = data.frame(from = "y", to = "x", lag = 1))
+  withr::local_seed(3)
+  sparse <- sparse_lingam(trial_data(c(150, 100)))
   objects <- c(stored_objects(), rarer_objects(),
-               list(lagged = var_lingam(series_data(120), prior = lagged)))
+               list(lagged = var_lingam(series_data(120), prior = lagged), sparse = sparse,
+                    sparse_boot = bootstrap_lingam(sparse, 6)))
   objects[names(objects) != "info"]
 }
 
@@ -56,5 +59,7 @@ answers_of <- function(x) {
     }),
     fit_questions["printed"]
   )
-  lapply(questions, function(ask) tryCatch(ask(x), paralingam_error = function(e) class(e)[1]))
+  lapply(questions, function(ask) {
+    tryCatch(quiet(ask(x)), paralingam_error = function(error) class(error)[1])
+  })
 }

@@ -65,6 +65,10 @@ contract_verbs <- function() {
           grepl("6 replicates", printed(replicates)),
           "a -> b" %in% drawn_text(plot(replicates))$label)
     }, rows),
+    likelihood = new_verb(function(fit) {
+      tryCatch(identical(c(logLik(fit)), glance(fit)$logLik),
+               paralingam_error_no_likelihood = function(error) is.null(glance(fit)$logLik))
+    }, "one_graph"),
     prior = new_verb(function(fit) {
       "a b" %in% do.call(paste, as_prior_knowledge(fit, directed = TRUE)$whitelist)
     }, c("edges", "one_graph")),

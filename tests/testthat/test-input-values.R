@@ -10,6 +10,7 @@ test_that("missing, infinite, constant and empty columns are refused", {
 test_that("too few rows are refused, also when omission leaves too few", {
   expect_refusal(paralingam(t(chain_data(20))), "too_few_rows")
   expect_refusal(paralingam(chain_data(3)), "too_few_rows")
+  expect_refusal(paralingam(simulated(1, 20, 30)$data), "too_few_rows")
   X <- chain_data(10)
   X[1:8, "x"] <- NA
   expect_refusal(quiet(paralingam(X, na_action = "omit")), "too_few_rows")

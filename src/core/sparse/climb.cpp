@@ -7,6 +7,10 @@ constexpr int kMostSweeps = 40;
 // A slide is given up once the score has risen by this much.
 constexpr double kMarginInPrices = 5;
 constexpr double kLeastMargin = 30;
+// Or once it has passed so many without a new best, as it can where all share a hidden cause.
+constexpr int kMostIdlePasses = 10;
+// A sweep that gains less than this for each variable counts as level.
+constexpr double kLeastSweepGain = 0.02;
 // The Gaussian score ties among equivalent graphs. So many sweeps may move among those without a
 // gain, in search of one that leads on.
 constexpr int kLevelSweeps = 2;
@@ -129,7 +133,8 @@ class Climber {
     const double own_start = search.score(*own);
     double others_gain = 0;
     std::vector<Family*> changed;
-    for (std::size_t position = positions_[variable];;) {
+    std::size_t position = positions_[variable];
+    for (int idle = 0; idle < kMostIdlePasses; ++idle) {
       std::size_t next = end + step;
       const auto consider = [&](Variable other) {
         const std::size_t at = positions_[other];
@@ -156,6 +161,7 @@ class Climber {
       if (is_change && gain > best.gain + kLeastImprovement) {
         best = {gain, position, changed};
         best.families.push_back(own);
+        idle = 0;
       }
       if (gain < -std::max(kLeastMargin, kMarginInPrices * rules_.price)) return;
     }
@@ -213,7 +219,7 @@ void climb(Graph& graph, const Rules& rules, const Variables& turns,
     const double least_gain = idle > 0 ? -2 * kLeastImprovement : 0;
     const double gain =
         climber.sweep(turns, least_gain, [&](double share) { report(sweeps + share); });
-    idle = gain > 0.01 ? 0 : idle + 1;
+    idle = gain > kLeastSweepGain * static_cast<double>(turns.size()) ? 0 : idle + 1;
     if (idle > (rules.is_gaussian ? kLevelSweeps : 0)) break;
   }
   for (Variable variable = 0; variable < graph.order.size(); ++variable) {

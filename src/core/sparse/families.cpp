@@ -58,25 +58,26 @@ double Families::misfit(Family& family, Scratch& scratch) {
   return family.misfit.emplace(family.gaussian_misfit - counted_evidence(2 * n * negentropy));
 }
 
-std::vector<Offer> Families::all_offers(const Family& family, Scratch& scratch) const {
-  std::vector<Offer> offers = regression_of(family, scratch).offers(least_gain_);
-  const auto is_barred = [&](Offer offer) {
-    return !constraints_.allows(offer.candidate, family.target);
-  };
-  offers.erase(std::remove_if(offers.begin(), offers.end(), is_barred), offers.end());
-  return offers;
+Variable Families::best_offer(const Family& family, double least_gain,
+                              const std::function<bool(Variable)>& is_open,
+                              Scratch& scratch) const {
+  const std::vector<Offer> offers =
+      regression_of(family, scratch).offers(least_gain, 1, [&](Variable candidate) {
+        return is_open(candidate) && constraints_.allows(candidate, family.target);
+      });
+  return offers.empty() ? kNoVariable : offers.front().candidate;
 }
 
 const std::vector<Offer>& Families::offers(Family& family, Scratch& scratch) {
   const std::lock_guard<std::mutex> lock(shelves_[family.target].mutex);
   if (family.offers) return *family.offers;
-  std::vector<Offer> offers = all_offers(family, scratch);
-  const auto end = offers.begin() + std::min(offers.size(), kMostOffers);
-  std::partial_sort(offers.begin(), end, offers.end(), [](Offer a, Offer b) {
-    return a.gain > b.gain || (a.gain == b.gain && a.candidate < b.candidate);
-  });
-  bytes_ += (end - offers.begin()) * sizeof(Offer);
-  return family.offers.emplace(offers.begin(), end);
+  const auto is_allowed = [&](Variable candidate) {
+    return constraints_.allows(candidate, family.target);
+  };
+  const std::vector<Offer>& offers = family.offers.emplace(
+      regression_of(family, scratch).offers(least_gain_, kMostOffers, is_allowed));
+  bytes_ += offers.size() * sizeof(Offer);
+  return offers;
 }
 
 void Families::need_offers_from(double gain) {

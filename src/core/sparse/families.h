@@ -46,8 +46,9 @@ class Families {
 
   // The best that the prior allows, best first.
   const std::vector<Offer>& offers(Family& family, Scratch& scratch);
-  // The same without the limit on their number.
-  std::vector<Offer> all_offers(const Family& family, Scratch& scratch) const;
+  // The best of all that are open, or kNoVariable. It is not remembered.
+  Variable best_offer(const Family& family, double least_gain,
+                      const std::function<bool(Variable)>& is_open, Scratch& scratch) const;
 
   // Offers will be complete down to this gain.
   void need_offers_from(double gain);

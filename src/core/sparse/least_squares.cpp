@@ -1,6 +1,6 @@
 #include "sparse/least_squares.h"
 
-#include <numeric>
+#include <algorithm>
 
 #include "edges/eigen.h"
 
@@ -63,9 +63,9 @@ double LeastSquares::loss(std::size_t k) const {
   return static_cast<double>(sample_.rows()) * std::log(std::max(without / variance_, 1.0));
 }
 
-std::vector<Offer> LeastSquares::offers(double least_gain) const {
-  std::vector<Offer> offers;
-  if (variance_ <= kLeastVariance) return offers;
+std::vector<Offer> LeastSquares::offers(double least_gain, std::size_t most,
+                                        const std::function<bool(Variable)>& is_open) const {
+  if (variance_ <= kLeastVariance) return {};
   std::vector<const double*> rows;
   rows.reserve(weights_.size());
   for (const Variable parent : parents_) rows.push_back(sample_.correlations(parent));
@@ -73,16 +73,28 @@ std::vector<Offer> LeastSquares::offers(double least_gain) const {
   const PartialScan scan = {rows.data(), parents_.size(), whitener_.data(), weights_.data(),
                             kLeastVariance};
   const auto n = static_cast<double>(sample_.rows());
-  const double least = variance_ * std::max(-std::expm1(-least_gain / n), 1e-12);
+  double least = variance_ * std::max(-std::expm1(-least_gain / n), 1e-12);
   const Variables& candidates = sample_.candidates();
+  // Minus what each explains, so that the best sort first.
+  std::vector<std::pair<double, Variable>> best;
+  best.reserve(2 * most);
   double explained[kRowStep];
   for (std::size_t first = 0; first < candidates.size(); first += kRowStep) {
     if (sample_.kernels().scan_candidates(scan, first, explained) <= least) continue;
     for (std::size_t k = 0; k < kRowStep; ++k) {
-      if (explained[k] <= least || candidates[first + k] == target_) continue;
-      const double left = std::max(variance_ - explained[k], kLeastVariance);
-      offers.push_back({candidates[first + k], static_cast<float>(n * std::log(variance_ / left))});
+      if (explained[k] <= least || !is_open(candidates[first + k])) continue;
+      best.emplace_back(-explained[k], candidates[first + k]);
+      if (best.size() < 2 * most) continue;
+      std::nth_element(best.begin(), best.begin() + most - 1, best.end());
+      best.resize(most);
+      least = -best.back().first;
     }
+  }
+  std::sort(best.begin(), best.end());
+  std::vector<Offer> offers(std::min(most, best.size()));
+  for (std::size_t k = 0; k < offers.size(); ++k) {
+    const double left = std::max(variance_ + best[k].first, kLeastVariance);
+    offers[k] = {best[k].second, static_cast<float>(n * std::log(variance_ / left))};
   }
   return offers;
 }

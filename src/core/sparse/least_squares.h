@@ -21,8 +21,9 @@ class LeastSquares {
   // By how much n log(variance) would rise without the k-th parent.
   double loss(std::size_t k) const;
 
-  // The candidates that would gain more than `least_gain`, in no particular order.
-  std::vector<Offer> offers(double least_gain) const;
+  // Of the open candidates that would gain more than `least_gain`, the `most` best, best first.
+  std::vector<Offer> offers(double least_gain, std::size_t most,
+                            const std::function<bool(Variable)>& is_open) const;
 
   // From the rows, with their padding.
   std::vector<double> residual() const;

@@ -26,21 +26,17 @@ Family& ParentSearch::without(const Family& family, Variable parent) {
 }
 
 Variable ParentSearch::best_offer(Family& family, const Window& window, double least_gain) {
-  const auto is_open = [&](Offer offer) {
-    return window.holds(offer.candidate) && !rules_.is_derived[offer.candidate];
+  const auto is_open = [&](Variable candidate) {
+    return window.holds(candidate) && !rules_.is_derived[candidate];
   };
   const std::vector<Offer>& offers = rules_.families.offers(family, scratch_);
   for (const Offer offer : offers) {
     if (offer.gain <= least_gain) return kNoVariable;
-    if (is_open(offer)) return offer.candidate;
+    if (is_open(offer.candidate)) return offer.candidate;
   }
   if (offers.size() < Families::kMostOffers) return kNoVariable;
   // A hub's children can crowd its parents out of the offers that are remembered.
-  Offer best = {kNoVariable, static_cast<float>(least_gain)};
-  for (const Offer offer : rules_.families.all_offers(family, scratch_)) {
-    if (offer.gain > best.gain && is_open(offer)) best = offer;
-  }
-  return best.candidate;
+  return rules_.families.best_offer(family, least_gain, is_open, scratch_);
 }
 
 Family& ParentSearch::pruned(Family& start) {
@@ -76,7 +72,8 @@ Family& ParentSearch::improve(Family& start, const Window& window) {
     best = &other;
     return true;
   };
-  if (best != &start && score(start) < score(*best) + kLeastImprovement) best = &start;
+  const bool is_start_allowed = start.parents->size() <= rules_.constraints.most_parents;
+  if (is_start_allowed && score(start) < score(*best) + kLeastImprovement) best = &start;
   // Steps that the Gaussian score calls close are put to the whole score.
   for (;;) {
     if (best->weakest_loss < 2 * rules_.price && takes(without(*best, best->weakest))) continue;

@@ -45,17 +45,13 @@ class Search {
 
   const Variables& turns() const { return turns_; }
 
-  // Starts with those of `parents` that come early enough in the nearest order that is allowed.
-  ScoredGraph from(const Variables& order, std::vector<Variables> parents, bool is_gaussian_first) {
-    Graph graph = {constraints_.nearest_order(order), std::move(parents)};
-    std::vector<char> is_later(order.size(), true);
-    for (const Variable variable : graph.order) {
-      erase_if(graph.parents[variable], [&](Variable parent) { return is_later[parent]; });
-      is_later[variable] = 0;
-    }
+  // Starts from as much of `graph` as the prior allows.
+  ScoredGraph from(Graph graph, bool is_gaussian_first) {
+    obey_prior(graph);
     // Too low a first price could fill the graph with chance edges, which would lower it further.
-    const double guess = std::min(static_cast<double>(order.size()), pairs_of(sample_) / 4);
+    const double guess = std::min(static_cast<double>(turns_.size()), pairs_of(sample_) / 4);
     std::vector<char> is_derived = is_copy_;
+    bar_derived(graph, is_derived);
     Rules rules = {families_,        constraints_,
                    tariff_,          pool_,
                    is_derived,       first_price_.value_or(tariff_.price(guess)),
@@ -76,6 +72,22 @@ class Search {
   }
 
  private:
+  void obey_prior(Graph& graph) const {
+    graph.order = constraints_.nearest_order(graph.order);
+    std::vector<char> is_later(graph.order.size(), true);
+    for (const Variable variable : graph.order) {
+      Variables& parents = graph.parents[variable];
+      const Variables& required = constraints_.required[variable];
+      erase_if(parents, [&](Variable parent) {
+        return is_later[parent] || is_copy_[parent] || !constraints_.allows(parent, variable) ||
+               Constraints::holds(required, parent);
+      });
+      parents.insert(parents.end(), required.begin(), required.end());
+      std::sort(parents.begin(), parents.end());
+      is_later[variable] = 0;
+    }
+  }
+
   // How many sweeps are to come is not known, so each takes a share of what is left.
   void report(double sweeps) {
     pool_.report(Stage::kEdges, 1 - std::pow(0.4, climbs_done_ + sweeps / (sweeps + 3)));
@@ -159,16 +171,15 @@ ScoredGraph search_graph(const Sample& sample, const Constraints& constraints, d
     if (other.score < best.score - kLeastImprovement) best = std::move(other);
   };
   if (sample.rows() > 2 * sample.candidates().size()) {
-    const Variables order = direct_order(sample, constraints, search.turns(), pool);
-    keep(search.from(order, constraints.required, false));
+    keep(search.from(direct_graph(sample, constraints, search.turns(), pool), false));
   }
   // In a dense graph, a Gaussian climb is slow and seldom reaches as good an order.
   if (best.graph.edges() <= 6 * sample.variables()) {
-    keep(search.from(search.turns(), constraints.required, true));
+    keep(search.from({search.turns(), constraints.required}, true));
   }
   const double shakes = std::min(kMostShakes, kSpareEffort / effort_of(best.graph, sample));
   for (std::size_t turn = 0; turn < static_cast<std::size_t>(shakes); ++turn) {
-    keep(search.from(shaken(best.graph.order, turn), best.graph.parents, turn % 2 == 1));
+    keep(search.from({shaken(best.graph.order, turn), best.graph.parents}, turn % 2 == 1));
   }
   return best;
 }

@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "cpu/cpu_backend.h"
-#include "order/causal_order.h"
+#include "edges/edges.h"
 
 namespace paralingam::sparse {
 
@@ -23,13 +23,14 @@ Variables by_connection(const Sample& sample, ThreadPool& pool) {
   return variables;
 }
 
-Variables direct_order(const Sample& sample, const Constraints& constraints, Variables variables,
-                       ThreadPool& pool) {
+Graph direct_graph(const Sample& sample, const Constraints& constraints, Variables variables,
+                   ThreadPool& pool) {
   const auto rest = std::stable_partition(variables.begin(), variables.end(), [&](Variable v) {
     return !constraints.is_sink[v] && !sample.is_constant(v);
   });
   const Variables ordered(variables.begin(), rest);
-  if (ordered.empty()) return variables;
+  std::vector<Variables> parents(variables.size());
+  if (ordered.empty()) return {variables, parents};
   std::vector<double> values;
   values.reserve(ordered.size() * sample.rows());
   for (const Variable variable : ordered) {
@@ -40,7 +41,10 @@ Variables direct_order(const Sample& sample, const Constraints& constraints, Var
   const CausalOrder direct = find_order(*make_cpu_backend(table, sample.kernels(), pool),
                                         sample.rows(), SearchKind::kBestFirst, {}, monitor);
   for (std::size_t k = 0; k < ordered.size(); ++k) variables[k] = ordered[direct.order[k]];
-  return variables;
+  for (const Edge edge : estimate_edges(direct, sample.rows(), {}, sample.kernels(), pool).kept) {
+    parents[ordered[edge.to]].push_back(ordered[edge.from]);
+  }
+  return {variables, parents};
 }
 
 // Multiples of these two numbers cover the square of pairs evenly.

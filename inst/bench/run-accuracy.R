@@ -1,0 +1,45 @@
+# Rscript run-accuracy.R FILE.csv [METHOD]...: measures accuracy and time, each in a fresh process.
+#
+# By default, every method whose package is installed. FILE keeps its rows for the others. The
+# public tables need PARALINGAM_TEST_DATA. Peers get at most 400 variables and `patience` seconds a
+# case, and are not tried on a case at least as large as one on which they ran out of time.
+
+folder <- dirname(sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE)))
+script <- normalizePath(file.path(folder, "accuracy.R"))
+source(script)
+arguments <- commandArgs(trailingOnly = TRUE)
+patience <- 60
+
+measure_alone <- function(script, case, method) {
+  source(script, local = TRUE)
+  measure_accuracy(accuracy_cases[[case]], accuracy_methods[[method]])
+}
+
+methods <- if (length(arguments) > 1) arguments[-1] else names(accuracy_methods)
+methods <- Filter(function(name) rlang::is_installed(accuracy_methods[[name]]$package), methods)
+has_public <- nzchar(Sys.getenv("PARALINGAM_TEST_DATA"))
+cases <- Filter(function(case) has_public || !case$is_public, accuracy_cases)
+shapes <- lapply(cases, function(case) dim(case$draw()$data))
+
+results <- if (file.exists(arguments[1])) read.csv(arguments[1])
+results <- results[!results$method %in% methods, ]
+for (method in methods) {
+  is_peer <- accuracy_methods[[method]]$package != "paralingam"
+  too_large <- list(c(0, 401))
+  for (case in names(cases)) {
+    shape <- shapes[[case]]
+    if (is_peer && any(vapply(too_large, function(least) all(shape >= least), logical(1)))) next
+    figures <- tryCatch(
+      callr::r(measure_alone, list(script, case, method), timeout = if (is_peer) patience else Inf),
+      callr_timeout_error = function(error) {
+        too_large <<- c(too_large, list(shape))
+        NULL
+      }
+    )
+    if (is.null(figures)) next
+    row <- data.frame(case, n = shape[1], p = shape[2], method, t(signif(figures, 3)))
+    message(paste(row, collapse = "  "))
+    results <- rbind(results, row)
+    write.csv(results, arguments[1], row.names = FALSE)
+  }
+}
