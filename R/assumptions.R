@@ -79,7 +79,8 @@ pairs_to_test <- function(model, nodes) {
     return(list(first = sequence(seq_along(nodes) - 1),
                 second = rep(seq_along(nodes), seq_along(nodes) - 1)))
   }
-  pairs <- list(first = match(edges_of(model)$from, nodes), second = match(edges_of(model)$to, nodes))
+  edges <- edges_of(model)
+  pairs <- list(first = match(edges$from, nodes), second = match(edges$to, nodes))
   lapply(pairs, `[`, !is.na(pairs$first + pairs$second))
 }
 

@@ -1,9 +1,11 @@
 #' How stable is the graph?
 #'
 #' Refits resamples of the rows, with the fit's own settings and prior. Groups are resampled each
-#' within itself. Time series are rebuilt from resampled residuals. A fit from [sparse_lingam()] gets
-#' complementary halves of the rows, without replacement. An estimate from half the rows varies
-#' about as much as the whole fit's does about the truth, so intervals are read in the same way.
+#' within itself. Time series are rebuilt from resampled residuals.
+#'
+#' A fit from [sparse_lingam()] gets complementary halves of the rows, without replacement, and
+#' none is degenerate. An estimate from half the rows varies about as much as the whole fit's does
+#' about the truth, so intervals are read in the same way.
 #'
 #' # Running in parallel
 #' The replicates run as futures, so [future::plan()] takes them to other

@@ -5,9 +5,10 @@
 #' equations. `vignette("speed")` has its accuracy beside that of other methods.
 #'
 #' # The score
-#' Less is better. Each standardised variable with a linear equation adds `n * log(v) - t^2 / (t + 4)`
-#' for a residual variance `v`, where `t` is `2 * n` times the negentropy of the residual. That
-#' second term is what tells directions apart. A two-valued variable adds its deviance.
+#' Less is better. Each standardised variable with a linear equation adds
+#' `n * log(v) - t^2 / (t + 4)` for a residual variance `v`, where `t` is `2 * n` times the
+#' negentropy of the residual. That second term is what tells directions apart. A two-valued
+#' variable adds its deviance.
 #'
 #' Each edge has a price, `penalty * (b + 2 * log(odds))`, where `odds` are those against a pair
 #' being joined in the graph itself, and at least 1. `b` is about the mean logarithm of what the
@@ -87,7 +88,7 @@ estimator_sparse <- function() {
 
 # The table in up to three copies, the correlations, and what the search remembers.
 sparse_bytes <- function(rows, variables, sinks) {
-  8 * variables * (3 * rows + variables - min(sinks, variables)) + min(4e8, 3e4 * variables)
+  8 * variables * (3 * rows + variables - min(sinks, variables)) + min(3e8, 3e4 * variables)
 }
 
 sparse_memory_advice <- "Use fewer variables, or name those that cause nothing as `sinks`."

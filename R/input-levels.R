@@ -20,7 +20,8 @@ as_indicator <- function(column, levels, name) {
   unknown <- setdiff(column[grepl("[^[:space:]]", column, useBytes = TRUE)], levels)
   if (length(unknown) > 0) {
     fail("new_level",
-         paste0(columns_that(name, "holds"), " ", name_list(unknown), ", which the fit did not see."),
+         paste0(columns_that(name, "holds"), " ", name_list(unknown),
+                ", which the fit did not see."),
          paste0("Its levels are ", name_list(levels), "."), columns = name)
   }
   match(column, levels) - 1

@@ -77,11 +77,10 @@ check_enough_rows <- function(data, where = "") {
        paste0("There must be more rows than variables, but there ",
               ngettext(rows, "is ", "are "), counted(rows, if (is_whole) "row" else "usable row"),
               where, " for ", counted(columns, "variable"), "."),
-       if (is_whole) transpose_advice(data$row_names, data$variables),
+       if (is_whole) c(transpose_advice(data$row_names, data$variables), "Use fewer variables."),
        if (has_gaps) emptiest_advice(data$missing),
        if (nzchar(where)) "Use fewer variables, or merge or drop small groups.",
-       if (is_whole) "Use fewer variables.",
-       if (!nzchar(where) && is.null(data$time) && rows >= least_rows) wide_advice,
+       if (all(!nzchar(where), is.null(data$time), rows >= least_rows)) wide_advice,
        columns = if (has_gaps) names(data$missing)[order(-data$missing)])
 }
 

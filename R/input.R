@@ -7,7 +7,7 @@ as_dataset <- function(X, argument = "X", coded = function(column, name) NULL) {
   X <- samples_in_rows(X)
   check_tabular(X, argument)
   if (inherits(X, "Matrix")) X <- as.matrix(X)
-  if (is.matrix(X) && (is.numeric(X) || is.logical(X)) && !inherits(X, "integer64")) {
+  if (is_number_matrix(X)) {
     variables <- checked_names(colnames(X), ncol(X))
     return(new_dataset(plain_matrix(X), variables, rownames(X)))
   }
@@ -26,6 +26,10 @@ as_dataset <- function(X, argument = "X", coded = function(column, name) NULL) {
   data <- new_dataset(values, variables, row_names)
   if (length(levels) > 0) data$levels <- levels
   data
+}
+
+is_number_matrix <- function(X) {
+  is.matrix(X) && (is.numeric(X) || is.logical(X)) && !inherits(X, "integer64")
 }
 
 is_experiment <- function(X) isS4(X) && inherits(X, "SummarizedExperiment")

@@ -4,7 +4,9 @@
 # It refuses a prior that contradicts itself, whichever other variables the table has.
 prior_lists <- function(prior, variables) {
   if (!is.null(prior)) locate(prior_variables(prior), variables, "prior")
-  positions <- function(arcs) list(from = match(arcs$from, variables), to = match(arcs$to, variables))
+  positions <- function(arcs) {
+    list(from = match(arcs$from, variables), to = match(arcs$to, variables))
+  }
   tiers <- c(0L, rep(seq_along(prior$tiers), lengths(prior$tiers)))
   lists <- list(tier = tiers[match(variables, unlist(prior$tiers), 0) + 1],
                 is_exogenous = variables %in% prior$exogenous, is_sink = variables %in% prior$sinks,

@@ -3,7 +3,7 @@
 #' Draws each variable's noise from its own residuals, independently of the others', and passes it
 #' through the fitted equations. Exogenous variables are drawn together, as whole rows, so they keep
 #' their joint distribution. So are the residuals of variables that a prior keeps apart although
-#' they are clearly correlated.
+#' they are clearly correlated, which is not looked for among over 1,000 sinks.
 #'
 #' @param object A fit from [paralingam()] or one of its variants. With groups, one group's fit.
 #' @param nsim The number of rows. By default, as many as were fitted. For a time series, they are

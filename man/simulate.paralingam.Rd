@@ -27,7 +27,7 @@ A data frame with \code{nsim} rows and a column for each variable. Factors come 
 Draws each variable's noise from its own residuals, independently of the others', and passes it
 through the fitted equations. Exogenous variables are drawn together, as whole rows, so they keep
 their joint distribution. So are the residuals of variables that a prior keeps apart although
-they are clearly correlated.
+they are clearly correlated, which is not looked for among over 1,000 sinks.
 }
 \examples{
 set.seed(1)

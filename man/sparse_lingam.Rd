@@ -58,9 +58,10 @@ far fewer rows, takes more variables than rows, and gives two-valued variables l
 equations. \code{vignette("speed")} has its accuracy beside that of other methods.
 }
 \section{The score}{
-Less is better. Each standardised variable with a linear equation adds \code{n * log(v) - t^2 / (t + 4)}
-for a residual variance \code{v}, where \code{t} is \code{2 * n} times the negentropy of the residual. That
-second term is what tells directions apart. A two-valued variable adds its deviance.
+Less is better. Each standardised variable with a linear equation adds
+\code{n * log(v) - t^2 / (t + 4)} for a residual variance \code{v}, where \code{t} is \code{2 * n} times the
+negentropy of the residual. That second term is what tells directions apart. A two-valued
+variable adds its deviance.
 
 Each edge has a price, \code{penalty * (b + 2 * log(odds))}, where \code{odds} are those against a pair
 being joined in the graph itself, and at least 1. \code{b} is about the mean logarithm of what the

@@ -1,4 +1,4 @@
-# Tables and the plot, from the results of run.R. The vignette on speed uses them too.
+# Tables and the plot, from the results of run.R and run-accuracy.R. The vignette uses them too.
 
 figure <- function(x, digits = 3) {
   ifelse(is.na(x), "", formatC(signif(x, digits), digits, format = "fg", big.mark = ",", width = 1))
@@ -48,6 +48,16 @@ targets_table <- function(results) {
     row("pbc bootstrap: replicates a second over lingamr's",
         of("pbc", 10, "lingamr_bootstrap") / of("pbc", 10, "bootstrap"), "at least", 200)
   )
+}
+
+accuracy_table <- function(results) {
+  table <- unique(results[order(results$method != "sparse_lingam"), c("case", "n", "p")])
+  for (method in c("sparse_lingam", "paralingam", "ges", "tabu", "lingam_high_dim")) {
+    rows <- results[results$method == method, ]
+    cells <- sprintf("%.2f (%s)", rows$f1, figure(rows$seconds, 2))
+    table[[method]] <- c(cells, "")[match(table$case, rows$case, nrow(rows) + 1)]
+  }
+  table
 }
 
 plot_speed <- function(results) {

@@ -11,8 +11,9 @@ arguments <- commandArgs(trailingOnly = TRUE)
 patience <- 60
 
 measure_alone <- function(script, case, method) {
-  source(script, local = TRUE)
-  measure_accuracy(accuracy_cases[[case]], accuracy_methods[[method]])
+  bench <- new.env()
+  sys.source(script, bench)
+  bench$measure_accuracy(bench$accuracy_cases[[case]], bench$accuracy_methods[[method]])
 }
 
 methods <- if (length(arguments) > 1) arguments[-1] else names(accuracy_methods)

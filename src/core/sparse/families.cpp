@@ -6,7 +6,7 @@
 namespace paralingam::sparse {
 namespace {
 
-constexpr std::size_t kMostBytes = std::size_t{256} << 20;
+constexpr std::size_t kMostBytes = std::size_t{128} << 20;
 // With the map's node and the allocator's records.
 constexpr std::size_t kFamilyBytes = 200;
 
@@ -29,14 +29,15 @@ Family& Families::find(Variable target, const Variables& parents, Scratch& scrat
   family = {target, &entry->first, 0, kNoVariable, HUGE_VAL, std::nullopt, std::nullopt};
   const LeastSquares& regression = regression_of(family, scratch);
   family.gaussian_misfit = static_cast<double>(sample_.rows()) * std::log(regression.variance());
+  const std::vector<double> rises = regression.rises();
+  double least_rise = HUGE_VAL;
   for (std::size_t k = 0; k < parents.size(); ++k) {
-    const double loss = regression.loss(k);
-    if (loss < family.weakest_loss &&
-        !Constraints::holds(constraints_.required[target], parents[k])) {
+    if (rises[k] < least_rise && !Constraints::holds(constraints_.required[target], parents[k])) {
       family.weakest = parents[k];
-      family.weakest_loss = loss;
+      least_rise = rises[k];
     }
   }
+  family.weakest_loss = regression.loss(least_rise);
   bytes_ += kFamilyBytes + parents.size() * sizeof(Variable);
   return family;
 }

@@ -53,14 +53,20 @@ double LeastSquares::add_solution(const std::vector<double>& products) {
   return explained;
 }
 
-double LeastSquares::loss(std::size_t k) const {
-  double inflation = 0;
-  for (std::size_t i = k; i < parents_.size(); ++i) {
-    inflation += whitener_[triangle_size(i + 1) + k] * whitener_[triangle_size(i + 1) + k];
+std::vector<double> LeastSquares::rises() const {
+  std::vector<double> rises(parents_.size(), 0);
+  for (std::size_t i = 0; i < parents_.size(); ++i) {
+    Vector(rises.data(), i + 1) += ConstVector(&whitener_[triangle_size(i + 1)], i + 1).cwiseAbs2();
   }
-  const double without =
-      unbounded_variance_ + (inflation > 0 ? weights_[k] * weights_[k] / inflation : 0);
-  return static_cast<double>(sample_.rows()) * std::log(std::max(without / variance_, 1.0));
+  for (std::size_t k = 0; k < parents_.size(); ++k) {
+    if (rises[k] > 0) rises[k] = weights_[k] * weights_[k] / rises[k];
+  }
+  return rises;
+}
+
+double LeastSquares::loss(double rise) const {
+  const double ratio = (unbounded_variance_ + rise) / variance_;
+  return static_cast<double>(sample_.rows()) * std::log(std::max(ratio, 1.0));
 }
 
 std::vector<Offer> LeastSquares::offers(double least_gain, std::size_t most,

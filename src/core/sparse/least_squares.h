@@ -18,8 +18,10 @@ class LeastSquares {
   // Of the residual. It is at least kLeastVariance.
   double variance() const { return variance_; }
   double coefficient(std::size_t k) const { return -weights_[k]; }
-  // By how much n log(variance) would rise without the k-th parent.
-  double loss(std::size_t k) const;
+  // For each parent, by how much the variance would rise without it.
+  std::vector<double> rises() const;
+  // By how much n log(variance) would then rise.
+  double loss(double rise) const;
 
   // Of the open candidates that would gain more than `least_gain`, the `most` best, best first.
   std::vector<Offer> offers(double least_gain, std::size_t most,

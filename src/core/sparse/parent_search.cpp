@@ -3,9 +3,7 @@
 namespace paralingam::sparse {
 
 double ParentSearch::price_of_all(const Family& family) const {
-  double prices = 0;
-  for (std::size_t k = 0; k < family.parents->size(); ++k) prices += rules_.tariff.surcharge(k);
-  return rules_.price * prices;
+  return rules_.price * rules_.tariff.surcharges(family.parents->size());
 }
 
 double ParentSearch::score(Family& family) {

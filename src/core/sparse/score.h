@@ -3,7 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstddef>
+#include <vector>
 
 namespace paralingam::sparse {
 
@@ -15,7 +15,13 @@ inline double counted_evidence(double evidence) { return evidence * evidence / (
 class Tariff {
  public:
   Tariff(std::size_t rows, double pairs, double penalty)
-      : rows_(static_cast<double>(rows)), pairs_(pairs), penalty_(penalty), base_(usual_base()) {}
+      : rows_(static_cast<double>(rows)),
+        pairs_(pairs),
+        penalty_(penalty),
+        base_(usual_base()),
+        surcharges_(rows + 1, 0) {
+    for (std::size_t k = 0; k < rows; ++k) surcharges_[k + 1] = surcharges_[k] + surcharge(k);
+  }
 
   // A Bayes factor charges an edge the logarithm of what true edges gain, so weak edges are cheaper
   // where most are weak. `log_gains` is the sum of those logarithms over a graph's `edges`.
@@ -44,6 +50,9 @@ class Tariff {
     return rows_ / std::max(rows_ - static_cast<double>(parents) - 2.5, 1e-3);
   }
 
+  // The sum of those for so many parents, who are fewer than the rows.
+  double surcharges(std::size_t parents) const { return surcharges_[parents]; }
+
  private:
   double usual_base() const { return std::log(rows_) / 4 + 2; }
 
@@ -51,6 +60,7 @@ class Tariff {
   double pairs_;
   double penalty_;
   double base_;
+  std::vector<double> surcharges_;
 };
 
 }  // namespace paralingam::sparse

@@ -48,14 +48,10 @@ class Search {
   // Starts from as much of `graph` as the prior allows.
   ScoredGraph from(Graph graph, bool is_gaussian_first) {
     obey_prior(graph);
-    // Too low a first price could fill the graph with chance edges, which would lower it further.
-    const double guess = std::min(static_cast<double>(turns_.size()), pairs_of(sample_) / 4);
     std::vector<char> is_derived = is_copy_;
     bar_derived(graph, is_derived);
-    Rules rules = {families_,        constraints_,
-                   tariff_,          pool_,
-                   is_derived,       first_price_.value_or(tariff_.price(guess)),
-                   is_gaussian_first};
+    const double price = first_price_ ? *first_price_ : guess_price(graph);
+    Rules rules = {families_, constraints_, tariff_, pool_, is_derived, price, is_gaussian_first};
     for (int climbs = 1;; ++climbs) {
       climb(graph, rules, turns_, [&](double sweeps) { report(sweeps); });
       ++climbs_done_;
@@ -72,6 +68,14 @@ class Search {
   }
 
  private:
+  // Too low a price could fill the graph with chance edges, which would lower it further. So an
+  // empty start counts as having an edge for each variable.
+  double guess_price(const Graph& start) {
+    learn_tariff(start);
+    const double usual = std::min(static_cast<double>(turns_.size()), pairs_of(sample_) / 4);
+    return tariff_.price(std::max(usual, static_cast<double>(start.edges())));
+  }
+
   void obey_prior(Graph& graph) const {
     graph.order = constraints_.nearest_order(graph.order);
     std::vector<char> is_later(graph.order.size(), true);
@@ -109,6 +113,7 @@ class Search {
   bool bar_derived(Graph& graph, std::vector<char>& is_derived) {
     bool has_new = false;
     for (const Variable variable : graph.order) {
+      pool_.checkpoint();
       Variables& parents = graph.parents[variable];
       erase_if(parents, [&](Variable parent) {
         return is_derived[parent] && !Constraints::holds(constraints_.required[variable], parent);
@@ -126,10 +131,15 @@ class Search {
     double log_gains = 0;
     double edges = 0;
     for (const Variable variable : turns_) {
-      const LeastSquares regression(sample_, variable, graph.parents[variable]);
+      pool_.checkpoint();
+      const Variables& parents = graph.parents[variable];
+      const LeastSquares regression(sample_, variable, parents);
       if (regression.variance() <= kLeastVariance) continue;
-      for (std::size_t k = 0; k < graph.parents[variable].size(); ++k, ++edges) {
-        log_gains += std::log(std::max(regression.loss(k), 1.0));
+      const std::vector<double> rises = regression.rises();
+      for (std::size_t k = 0; k < parents.size(); ++k) {
+        if (Constraints::holds(constraints_.required[variable], parents[k])) continue;
+        log_gains += std::log(std::max(regression.loss(rises[k]), 1.0));
+        ++edges;
       }
     }
     tariff_.learn(log_gains, edges);
@@ -144,6 +154,7 @@ class Search {
     Families::Scratch scratch;
     double score = tariff_.total(graph.edges()) - rules.price * edges;
     for (const Variable variable : turns_) {
+      pool_.checkpoint();
       score += search.score(families_.find(variable, graph.parents[variable], scratch));
     }
     return score;
