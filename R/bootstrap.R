@@ -4,8 +4,8 @@
 #' within itself. Time series are rebuilt from resampled residuals.
 #'
 #' A fit from [sparse_lingam()] gets complementary halves of the rows, without replacement, and
-#' none is degenerate. An estimate from half the rows varies about as much as the whole fit's does
-#' about the truth, so intervals are read in the same way.
+#' these may have constant or collinear columns. An estimate from half the rows varies about as much
+#' as the whole fit's does about the truth, so intervals are read in the same way.
 #'
 #' # Running in parallel
 #' The replicates run as futures, so [future::plan()] takes them to other

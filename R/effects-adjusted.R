@@ -37,10 +37,17 @@ adjusted_effects <- function(data, graph, query, is_reached, links) {
     freedom <- nrow(design) - length(predictors) - 1
     effects$freedom[k, ] <- freedom
     slopes <- last_slopes(triangle[, predictors, drop = FALSE], triangle[, responses, drop = FALSE])
+    if (slopes$share < 1e-9) fail_inseparable(query$nodes$name[query$sources[k]])
     effects$estimate[k, has_path[k, ]] <- units * slopes$estimate
     effects$std.error[k, has_path[k, ]] <- units * slopes$spread / sqrt(freedom)
   }
   effects
+}
+
+fail_inseparable <- function(source) {
+  fail("collinear",
+       paste(columns_that(source), "an exact combination of what its effect must be adjusted for."),
+       "Drop the derived columns, or change the prior.", columns = source)
 }
 
 # The source, and those that links join it to without passing a descendant. Adjusting for one of
@@ -58,6 +65,6 @@ last_slopes <- function(predictors, responses) {
   decomposition <- qr(predictors, tol = 0)
   rotated <- qr.qty(decomposition, responses)
   pivot <- decomposition$qr[last, last]
-  list(estimate = rotated[last, ] / pivot,
+  list(estimate = rotated[last, ] / pivot, share = abs(pivot) / sqrt(sum(predictors[, last]^2)),
        spread = sqrt(colSums(rotated[-seq_len(last), , drop = FALSE]^2)) / abs(pivot))
 }

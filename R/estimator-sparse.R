@@ -114,7 +114,21 @@ fit_sparse <- function(data, settings, prior) {
     fail_memory(sparse_bytes(rows, length(data$variables), sum(lists$is_sink)),
                 sparse_memory_advice)
   }
+  check_none_determined(data, lists, result$unexplained)
   sparse_model(result, data$variables, rows, settings)
+}
+
+# A determined variable cannot be a required parent, nor do without parents.
+check_none_determined <- function(data, lists, unexplained) {
+  culprits <- intersect(lists$required$from, which(unexplained < 1e-9))
+  exogenous <- which(lists$is_exogenous)
+  if (length(exogenous) > 1 && length(exogenous) < nrow(data$values) / 2) {
+    values <- data$values[, exogenous]
+    varies <- !core_column_facts(values)$constant
+    decomposition <- qr(unit_scaled(values[, varies, drop = FALSE]), tol = 1e-9)
+    culprits <- c(culprits, exogenous[varies][decomposition$pivot[-seq_len(decomposition$rank)]])
+  }
+  if (length(culprits) > 0) fail_prior_determined(data$variables[culprits])
 }
 
 check_room_for_required <- function(required, most, variables) {
@@ -159,19 +173,3 @@ separation_doubts <- function(model) {
     )))
   }
 }
-
-#' @rdname sparse_lingam
-#' @export
-logLik.paralingam <- function(object, ...) {
-  check_no_dots()
-  model <- model_of(object)
-  value <- model$diagnostics$log_likelihood %||%
-    fail("no_likelihood", paste(label_of(model), "does not estimate a likelihood."),
-         "`sparse_lingam()` does.")
-  free <- free_nodes(model)
-  parameters <- sum(edges_of(model)$to %in% free) + length(free) + length(additive_nodes(model))
-  structure(value, df = parameters, nobs = model$n, class = "logLik")
-}
-
-#' @export
-logLik.paralingam_groups <- logLik.paralingam

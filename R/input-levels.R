@@ -10,9 +10,10 @@ two_levels <- function(column, name) {
   if (is.factor(column) || length(levels) != 2) {
     return(if (length(levels) == 2) levels)
   }
-  # A number beside a mark for missing values is no pair of categories.
+  # Marks for missing values, alone or beside a number, are no pair of categories.
   text <- trimws(encodeString(levels))
-  if (sum(is_number_text(text)) != 1) levels[order(text, method = "radix")]
+  is_pair <- sum(is_number_text(text)) != 1 && !all(is_missing_mark(text))
+  if (is_pair) levels[order(text, method = "radix")]
 }
 
 as_indicator <- function(column, levels, name) {
@@ -25,4 +26,15 @@ as_indicator <- function(column, levels, name) {
          paste0("Its levels are ", name_list(levels), "."), columns = name)
   }
   match(column, levels) - 1
+}
+
+# New rows may give a factor as the numbers that name its levels, or as 0 and 1.
+with_numbers_coded <- function(data, levels) {
+  for (name in setdiff(intersect(names(levels), data$variables), names(data$levels))) {
+    column <- data$values[, data$variables == name]
+    if (all(column %in% c(levels[[name]], NA)) || !all(column %in% c(0, 1, NA))) {
+      data$values[, data$variables == name] <- as_indicator(column, levels[[name]], name)
+    }
+  }
+  data
 }

@@ -36,7 +36,7 @@ check_numeric <- function(columns, variables, from_matrix) {
     culprits <- Filter(function(k) !all(is_number_text(distinct_cells(columns[[k]]))), wrong)
     if (length(culprits) > 0) wrong <- culprits
   }
-  check_no_heading(columns[wrong], variables[wrong])
+  check_no_heading(columns, variables)
   advice <- vapply(utils::head(wrong, 5), function(k) {
     diagnosis <- diagnose_column(columns[[k]])
     example <- if (!is.null(diagnosis$example)) paste0(" (", shortened(diagnosis$example), ")")
@@ -46,17 +46,24 @@ check_numeric <- function(columns, variables, from_matrix) {
        columns = variables[wrong])
 }
 
-# Text in the first rows of a column that has only numbers below them.
+# A few first rows that have words and not one number, above columns of numbers.
 check_no_heading <- function(columns, variables) {
-  depths <- vapply(columns, heading_depth, integer(1))
-  if (sum(depths > 0) < length(depths) / 2) {
+  columns <- lapply(columns, function(column) {
+    if (is.atomic(column)) as.character(utils::head(column, 11)) else NA_character_
+  })
+  cells <- lapply(columns, function(column) trimws(encodeString(column, na.encode = FALSE)))
+  first_numbers <- vapply(cells, function(text) match(TRUE, is_number_text(text)), integer(1))
+  depth <- min(first_numbers, 12, na.rm = TRUE) - 1
+  words <- lapply(cells[!is.na(first_numbers)], function(text) {
+    text <- text[seq_len(depth)]
+    text[grepl("^[^0-9]*[A-Za-z%]", text) & !is_missing_mark(text)]
+  })
+  if (length(unlist(words)) == 0) {
     return(invisible())
   }
-  variables <- variables[depths > 0]
-  depth <- max(depths)
-  cells <- distinct_cells(columns[[which.max(depths)]][depth])
+  variables <- variables[!is.na(first_numbers)][lengths(words) > 0]
   fail(c("heading", "not_numeric"),
-       paste0(columns_that(variables, "has", "have"), " text (", shortened(cells),
+       paste0(columns_that(variables, "has", "have"), " text (", shortened(unlist(words)[1]),
               ") above the numbers, in the first ",
               ngettext(depth, "row", counted(depth, "row")), "."),
        paste0("If the columns' names are there, under a title, read the file with `skip` set to ",
@@ -64,20 +71,6 @@ check_no_heading <- function(columns, variables) {
        paste0("If it is units, drop it: `type.convert(X[-", if (depth > 1) "(1:", depth,
               if (depth > 1) ")", ", ], as.is = TRUE)`."),
        columns = variables)
-}
-
-# The last row with text, or 0 unless that is among the first few and could be a heading.
-heading_depth <- function(column) {
-  if (!is.character(column) && !is.factor(column)) {
-    return(0L)
-  }
-  cells <- trimws(encodeString(as.character(column)))
-  is_number <- is_number_text(cells)
-  words <- which(!is_number & !is.na(column) & nzchar(cells))
-  depth <- max(0L, words)
-  is_heading <- depth <= 10 && any(is_number) && which.max(is_number) > depth &&
-    !all(is_missing_mark(cells[words]) | grepl("^[^A-Za-z]*[0-9]", cells[words]))
-  if (is_heading) depth else 0L
 }
 
 is_missing_mark <- function(text) {

@@ -14,7 +14,7 @@ as_dataset <- function(X, argument = "X", coded = function(column, name) NULL) {
   columns <- flat_columns(X)
   check_width(length(columns), argument)
   variables <- checked_names(names(columns), length(columns))
-  is_text <- !vapply(columns, is.numeric, logical(1))
+  is_text <- !vapply(columns, is.numeric, logical(1)) & !is.matrix(X)
   levels <- rlang::set_names(Map(coded, columns[is_text], variables[is_text]), variables[is_text])
   levels <- levels[lengths(levels) > 0]
   is_coded <- variables %in% names(levels)

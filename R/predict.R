@@ -84,6 +84,7 @@ parent_dataset <- function(variables, newdata, needed, levels) {
   data <- if (any(is_wanted)) {
     as_dataset(newdata[, is_wanted, drop = FALSE], "newdata", function(column, name) levels[[name]])
   }
+  data <- with_numbers_coded(data, levels)
   lacking <- setdiff(needed, data$variables)
   if (length(lacking) > 0) {
     fail("missing_column", paste0("`newdata` lacks ", name_list(lacking), "."),

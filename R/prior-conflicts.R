@@ -23,10 +23,15 @@ check_prior_allows <- function(edges, determined, flags, nodes) {
   sentence <- function(start, arcs) {
     if (nrow(arcs) > 0) paste0(start, listed(arc_text(labels[arcs[, 1]], labels[arcs[, 2]])), ".")
   }
+  fail_prior_determined(labels[culprits],
+                        sentence("The data need the forbidden ", conflicts$forbidden),
+                        sentence("There is no room for the required ", conflicts$unmet),
+                        columns = unique(nodes$name[culprits]))
+}
+
+fail_prior_determined <- function(labels, ..., columns = labels) {
   fail("prior_determined",
-       paste(columns_that(labels[culprits]),
+       paste(columns_that(labels),
              "exactly determined by others, in a way that conflicts with the prior."),
-       sentence("The data need the forbidden ", conflicts$forbidden),
-       sentence("There is no room for the required ", conflicts$unmet),
-       "Drop the derived columns, or change the prior.", columns = unique(nodes$name[culprits]))
+       ..., "Drop the derived columns, or change the prior.", columns = columns)
 }

@@ -8,7 +8,7 @@ folder <- dirname(sub("^--file=", "", grep("^--file=", commandArgs(), value = TR
 script <- normalizePath(file.path(folder, "accuracy.R"))
 source(script)
 arguments <- commandArgs(trailingOnly = TRUE)
-patience <- 60
+patience <- 120
 
 measure_alone <- function(script, case, method) {
   bench <- new.env()

@@ -118,6 +118,10 @@ test_that("a two-valued variable gets the equation of glm(), however it is writt
     expect_identical(predict(sparse_lingam(coded), coded[1:3, ]), predict(fit, X[1:3, ]))
   }
   expect_refusal(predict(sparse_lingam(coded), transform(coded, smokes = "often")), "new_level")
+  numbered <- sparse_lingam(transform(X, smokes = factor(smokes + 1)))
+  for (column in list(X$smokes, X$smokes + 1)) {
+    expect_identical(predict(numbered, replace(X, "smokes", list(column))), predict(fit, X))
+  }
   expect_equal(fitted(sparse_lingam(transform(X, smokes = smokes + 1)))[, "smokes"],
                fitted(fit)[, "smokes"] + 1)
   expect_error(sparse_lingam(transform(X, smokes = c("1.5", "*"))), "na.strings")
@@ -163,6 +167,16 @@ test_that("duplicates and totals are determined, and no parents, in tall and in 
     expect_lt(max(abs(residuals(fit)[, determined])), 1e-10)
     expect_warning(sparse_lingam(signif(X, 7)), class = "paralingam_warning_near_collinear")
   }
+})
+
+test_that("a prior that collinear columns cannot meet gives no effect, but an error", {
+  X <- transform(diamond_data(200), copy = a)
+  with_prior <- function(...) sparse_lingam(X, prior = prior_knowledge(...))
+  expect_refusal(with_prior(exogenous = c("a", "copy")), "prior_determined")
+  expect_error(with_prior(whitelist = cbind(c("a", "copy"), "d")),
+               class = "paralingam_error_prior_determined")
+  apart <- with_prior(blacklist = expand.grid(from = names(X), to = c("a", "copy")))
+  expect_error(total_effects(apart), class = "paralingam_error_collinear")
 })
 
 test_that("the fluxes have their 63 determined variables", {

@@ -53,7 +53,8 @@ test_that("a title or a row of units is recognised, and the advice works", {
   expect_refusal(paralingam(read.csv(text = titled)), "heading")
   expect_same_fit(paralingam(read.csv(text = titled, skip = 1)), expected)
 
-  X <- read.csv(text = append(lines, "mg/dL,,%", 1))
+  expect_error(paralingam(read.csv(text = append(lines, "oops,1,2", 1))), "among its numbers")
+  X <- read.csv(text = append(lines, "mg/dL,-,", 1))
   expect_error(paralingam(X), "X[-1, ]", fixed = TRUE, class = "paralingam_error_not_numeric")
   expect_same_fit(paralingam(type.convert(X[-1, ], as.is = TRUE)), expected)
 })
