@@ -1,11 +1,11 @@
 # Total effects by regression on the source and an adjustment set.
 
 # `is_reached` has a row for each source and a column for each node. `links` are those of
-# `confounding_links()`.
+# `confounding_links()`. An effect `is_aliased` if its adjustment set determines its source.
 adjusted_effects <- function(data, graph, query, is_reached, links) {
   has_path <- is_reached[, query$targets, drop = FALSE]
   effects <- list(estimate = 0 * has_path, std.error = NA_real_ * has_path,
-                  freedom = Inf + has_path)
+                  freedom = Inf + has_path, is_aliased = has_path & FALSE)
   active <- which(rowSums(has_path) > 0)
   if (length(active) == 0) {
     return(effects)
@@ -37,17 +37,14 @@ adjusted_effects <- function(data, graph, query, is_reached, links) {
     freedom <- nrow(design) - length(predictors) - 1
     effects$freedom[k, ] <- freedom
     slopes <- last_slopes(triangle[, predictors, drop = FALSE], triangle[, responses, drop = FALSE])
-    if (slopes$share < 1e-9) fail_inseparable(query$nodes$name[query$sources[k]])
+    if (slopes$share < 1e-9) {
+      effects$is_aliased[k, ] <- has_path[k, ]
+      next
+    }
     effects$estimate[k, has_path[k, ]] <- units * slopes$estimate
     effects$std.error[k, has_path[k, ]] <- units * slopes$spread / sqrt(freedom)
   }
   effects
-}
-
-fail_inseparable <- function(source) {
-  fail("collinear",
-       paste(columns_that(source), "an exact combination of what its effect must be adjusted for."),
-       "Drop the derived columns, or change the prior.", columns = source)
 }
 
 # The source, and those that links join it to without passing a descendant. Adjusting for one of

@@ -76,7 +76,8 @@ graph_effects <- function(query, edges, order, method, data = NULL, links = NULL
   effects <- source_effects(replace(query, "sources", list(query$sources[is_active])), graph,
                             method, data, links)
   rows <- replace(cumsum(is_active), !is_active, sum(is_active) + 1)
-  blanks <- list(has_path = FALSE, is_curved = FALSE, estimate = 0, std.error = NA, freedom = Inf)
+  blanks <- list(has_path = FALSE, is_curved = FALSE, is_aliased = FALSE, estimate = 0,
+                 std.error = NA, freedom = Inf)
   Map(function(matrix, blank) rbind(matrix, blank, deparse.level = 0)[rows, , drop = FALSE],
       effects, blanks[names(effects)])
 }
@@ -85,9 +86,11 @@ source_effects <- function(query, graph, method, data, links) {
   at_targets <- function(matrix) matrix[, query$targets, drop = FALSE]
   is_reached <- reached_from(graph, query$sources)
   is_reached[cbind(seq_along(query$sources), query$sources)] <- FALSE
-  is_curved <- is_reached & rep(query$is_nonlinear, each = nrow(is_reached))
-  if (any(is_curved)) is_curved <- spread_from(graph, is_curved)
-  c(list(has_path = at_targets(is_reached), is_curved = at_targets(is_curved)),
+  c(list(has_path = at_targets(is_reached)),
+    if (any(query$is_nonlinear)) {
+      is_met <- is_reached & rep(query$is_nonlinear, each = nrow(is_reached))
+      list(is_curved = at_targets(spread_from(graph, is_met)))
+    },
     switch(method,
       path = list(estimate = at_targets(path_products(graph, query$sources))),
       adjusted = adjusted_effects(data, graph, query, is_reached, links)
@@ -102,17 +105,23 @@ fitted_effects <- function(model, query, method, level) {
   errors <- effects$std.error %||% (NA * effects$estimate)
   columns <- c(list(estimate = effects$estimate, std.error = errors),
                t_interval(effects$estimate, errors, effects$freedom %||% Inf, level))
-  without_curved(columns, effects$is_curved)
+  without_undefined(columns, effects$is_curved %||% FALSE, effects$is_aliased %||% FALSE)
 }
 
-without_curved <- function(columns, is_curved) {
+without_undefined <- function(columns, is_curved, is_aliased) {
   if (any(is_curved)) {
     caution("logistic_path",
             paste(counted(sum(is_curved), "effect is NA, because it meets",
                           "effects are NA, because they meet"), "a logistic equation."),
             "Such an effect is no single number. Compare two runs of `simulate(intervene = )`.")
   }
-  lapply(columns, replace, is_curved, NA)
+  if (any(is_aliased)) {
+    caution("aliased_effect",
+            paste(counted(sum(is_aliased), "effect is", "effects are"), "NA, because the cause is",
+                  "an exact combination of what must be adjusted for."),
+            "Drop the derived columns.")
+  }
+  lapply(columns, replace, is_curved | is_aliased, NA)
 }
 
 t_interval <- function(estimate, error, freedom, level) {
@@ -126,13 +135,14 @@ bootstrap_effects <- function(boot, group, query, method, level) {
     draw <- find_estimator(model$method)$resampling$drawer(data_of(model), model$settings, group)
     links_in <- confounding_links(model)
   }
-  paths <- curved <- 0
+  paths <- curved <- aliased <- 0
   effects <- each_replicate(boot, group, function(edges, order, seed) {
     # A replicate without a path never needs its rows.
     delayedAssign("data", draw(seed))
     replicate <- graph_effects(query, edges, order, method, data, links_in(data, edges, order))
     paths <<- paths + c(replicate$has_path)
-    curved <<- curved + c(replicate$is_curved)
+    curved <<- curved + c(replicate$is_curved %||% 0)
+    aliased <<- aliased + c(replicate$is_aliased %||% 0)
     c(replicate$estimate)
   })
   effects <- do.call(rbind, effects)
@@ -148,6 +158,7 @@ bootstrap_effects <- function(boot, group, query, method, level) {
                   conf.low = replace(quantiles[[2]], is_point, NA),
                   conf.high = replace(quantiles[[3]], is_point, NA))
   # So few replicates as the interval leaves out on one side cannot decide it.
-  c(without_curved(columns, curved > nrow(effects) * (1 - level) / 2),
+  few <- nrow(effects) * (1 - level) / 2
+  c(without_undefined(columns, curved > few, aliased > few),
     list(path_probability = paths / nrow(effects)))
 }

@@ -169,14 +169,16 @@ test_that("duplicates and totals are determined, and no parents, in tall and in 
   }
 })
 
-test_that("a prior that collinear columns cannot meet gives no effect, but an error", {
+test_that("a prior that collinear columns cannot meet gives no effect", {
   X <- transform(diamond_data(200), copy = a)
   with_prior <- function(...) sparse_lingam(X, prior = prior_knowledge(...))
   expect_refusal(with_prior(exogenous = c("a", "copy")), "prior_determined")
   expect_error(with_prior(whitelist = cbind(c("a", "copy"), "d")),
                class = "paralingam_error_prior_determined")
   apart <- with_prior(blacklist = expand.grid(from = names(X), to = c("a", "copy")))
-  expect_error(total_effects(apart), class = "paralingam_error_collinear")
+  expect_warning(effects <- total_effects(apart, c("a", "copy"), "b"),
+                 class = "paralingam_warning_aliased_effect")
+  expect_true(anyNA(effects$estimate) && all(effects$estimate %in% c(0, NA)))
 })
 
 test_that("the fluxes have their 63 determined variables", {
