@@ -121,7 +121,7 @@ without_undefined <- function(columns, is_curved, is_aliased) {
                   "an exact combination of what must be adjusted for."),
             "Drop the derived columns.")
   }
-  lapply(columns, replace, is_curved | is_aliased, NA)
+  lapply(columns, replace, which(is_curved | is_aliased), NA)
 }
 
 t_interval <- function(estimate, error, freedom, level) {

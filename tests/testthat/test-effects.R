@@ -74,3 +74,11 @@ test_that("an effect several steps on is the product of the steps", {
     expect_near(vapply(1:3, effect, 1), 2 * c(0.6, 0.6^2 + 0.2, 0.6^3 + 2 * 0.6 * 0.2), 0.08)
   }
 })
+
+test_that("an empty choice of variables gives an empty table", {
+  fit <- paralingam(chain_data())
+  for (method in c("adjusted", "path")) {
+    expect_identical(nrow(total_effects(fit, to = character(), method = method)), 0L)
+    expect_identical(nrow(total_effects(fit, from = character(), method = method)), 0L)
+  }
+})
