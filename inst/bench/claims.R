@@ -62,6 +62,18 @@ arm_effects <- function(tables, noise, n, prior) {
   c(bias = mean(effects[1, ]) + 0.5, coverage = mean(covers %in% TRUE))
 }
 
+# In a chain x -> m -> y of 300 rows, the effect of x on y is 0.5.
+halves_cover <- function(tables, noise, replicates) {
+  mean(replicate(tables, {
+    x <- noise(300)
+    m <- x + noise(300)
+    fit <- suppressWarnings(paralingam::sparse_lingam(cbind(x, m, y = 0.5 * m + noise(300))))
+    boot <- suppressWarnings(paralingam::bootstrap_lingam(fit, replicates))
+    effect <- paralingam::total_effects(boot, "x", "y")
+    isTRUE(effect$conf.low < 0.5 && 0.5 < effect$conf.high)
+  }))
+}
+
 # Each variable keeps `memory` of its last value, and b follows a. `level` is the standard deviation
 # of the subjects' levels, in those of the noise.
 draw_panel <- function(noise, subjects, visits, level = 0, memory = 0.3) {

@@ -17,6 +17,11 @@ claims <- t(vapply(noises, function(noise) {
     levels_found = panels_warned_of(tables / 5, noise, 100, 6, level = 1))
 }, numeric(8)))
 print(round(claims, 3))
+cat("\nCoverage of 95% intervals from halves, for sparse_lingam():\n")
+set.seed(2026)
+print(vapply(noises[c("uniform", "Poisson", "zero-inflated", "log-normal")], function(noise) {
+  halves_cover(100, noise, 100)
+}, numeric(1)))
 file <- commandArgs(trailingOnly = TRUE)
 if (length(file) > 0) write.csv(data.frame(noise = names(noises), round(claims, 4)), file,
                                 row.names = FALSE)

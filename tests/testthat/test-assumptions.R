@@ -48,7 +48,8 @@ test_that("determined and discrete variables, and a lone one, can be checked", {
   X <- transform(diamond_data(), total = a + e, flag = rep(0:1, 1000))
   checks <- check_assumptions(quiet(paralingam(X)))
   expect_identical(nrow(checks$normality), 6L)
-  expect_false(anyNA(checks$independence$dependent))
+  pairs <- checks$independence
+  expect_identical(is.na(pairs$p.value), pairs$first == "flag")
   lone <- check_assumptions(paralingam(X["a"]))
   expect_true(lone$independent)
   expect_snapshot_output(print(lone))

@@ -96,6 +96,7 @@ test_that("every kind of prior is obeyed", {
                     place[1:2] <= 2, place[11:12] >= 11, place[3:4] < place[7]))
   }
   expect_identical(nrow(tidy(sparse_lingam(X, max_parents = 0))), 0L)
+  expect_identical(nrow(tidy(sparse_lingam(X, penalty = .Machine$double.xmax))), 0L)
   expect_refusal(sparse_lingam(diamond_data(), prior = prior_knowledge(whitelist = c("a", "b")),
                                max_parents = 0), "prior_conflict")
   expect_identical(nrow(tidy(sparse_lingam(X, prior = prior_knowledge(sinks = colnames(X))))), 0L)
@@ -219,12 +220,8 @@ test_that("halves are complementary, survive rare columns, and give intervals th
   expect_true(all(is.finite(total_effects(boot, "a", "d")$estimate)))
 
   skip_on_cran()
-  covers <- vapply(1:40, function(seed) {
-    fit <- sparse_lingam(chain_data(300, seed))
-    effect <- total_effects(withr::with_seed(seed, bootstrap_lingam(fit, 60)), "x", "z")
-    effect$conf.low < -6 && -6 < effect$conf.high
-  }, logical(1))
-  expect_gte(mean(covers), 0.85)
+  withr::local_seed(1)
+  expect_gte(claim_simulations()$halves_cover(40, rexp, 60), 0.85)
 })
 
 test_that("nothing that a wide fit needs is of the size of its pairs", {

@@ -17,7 +17,7 @@ class Tariff {
   Tariff(std::size_t rows, double pairs, double penalty)
       : rows_(static_cast<double>(rows)),
         pairs_(pairs),
-        penalty_(penalty),
+        penalty_(std::min(penalty, kMostPenalty)),
         base_(usual_base()),
         surcharges_(rows + 1, 0) {
     for (std::size_t k = 0; k < rows; ++k) surcharges_[k + 1] = surcharges_[k] + surcharge(k);
@@ -54,6 +54,9 @@ class Tariff {
   double surcharges(std::size_t parents) const { return surcharges_[parents]; }
 
  private:
+  // No edge can pay this, and more could make the score overflow.
+  static constexpr double kMostPenalty = 1e9;
+
   double usual_base() const { return std::log(rows_) / 4 + 2; }
 
   double rows_;
