@@ -49,7 +49,7 @@ test_that("the score and the likelihood are those of their plain definitions", {
   expect_refusal(logLik(paralingam(chain_data())), "no_likelihood")
 })
 
-test_that("the search nearly always reaches the best of all graphs on five variables", {
+test_that("the search usually reaches the best of all graphs on five variables", {
   withr::local_seed(1)
   dags <- all_dags(5)
   expect_identical(nrow(dags), 29281L)
