@@ -4,6 +4,7 @@
 #include "cpu/difference_kernel.h"
 #include "cpu/linear_kernels.h"
 #include "cpu/moment_kernels.h"
+#include "cpu/product_kernels.h"
 #include "cpu/regression_kernels.h"
 #include "cpu/wave_kernels.h"
 
@@ -19,6 +20,8 @@ constexpr Kernels kernel_table(const char* name) {
           residual_sums,
           replace_by_residual,
           add_products,
+          add_cross_products,
+          subtract_products,
           update_correlations,
           subtract_rows,
           combine_columns,

@@ -31,6 +31,21 @@ constexpr std::size_t kTileColumns = 2;
 
 constexpr std::array<double, 4> kWaveFrequencies = {0.5, 1.2, 2, 3};
 
+struct ColumnList {
+  const double* const* columns;
+  std::size_t count;
+
+  ColumnList from(std::size_t first) const { return {columns + first, count - first}; }
+};
+
+// The products take any range whose length is a multiple of kProductStep, aligned or not.
+constexpr std::size_t kProductStep = 8;
+
+struct RowRange {
+  std::size_t begin;
+  std::size_t end;
+};
+
 // A regression on `count` parents, in terms of rows of the correlation matrix.
 struct PartialScan {
   // The parents' rows, and then the target's.
@@ -66,6 +81,12 @@ struct Kernels {
   // Adds the products of kTileRows columns with kTileColumns others, over rows [begin, end).
   void (*add_products)(const double* const* left, const double* const* right, std::size_t begin,
                        std::size_t end, double* sums);
+  // sums[a * stride + b] += left[a]' right[b]. A sum's bits do not depend on the other columns.
+  void (*add_cross_products)(ColumnList left, ColumnList right, RowRange rows, double* sums,
+                             std::size_t stride);
+  // targets[j] -= the sum over k of weights[j * stride + k] * sources[k], likewise.
+  void (*subtract_products)(double* const* targets, std::size_t count, ColumnList sources,
+                            const double* weights, std::size_t stride, RowRange rows);
   // row[j] = (row[j] - slope * slopes[j]) * gain * gains[j]
   void (*update_correlations)(double* row, std::size_t count, double slope, double gain,
                               const double* slopes, const double* gains);

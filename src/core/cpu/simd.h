@@ -15,20 +15,20 @@ namespace {
 
 constexpr std::size_t kVectorBytes = PARALINGAM_VECTOR_BYTES;
 
-template <typename Real>
+template <typename Real, std::size_t Bytes = kVectorBytes>
 struct Simd;
 
-template <>
-struct Simd<float> {
-  using Vector = float __attribute__((vector_size(kVectorBytes)));
-  using Bits = std::uint32_t __attribute__((vector_size(kVectorBytes)));
+template <std::size_t Bytes>
+struct Simd<float, Bytes> {
+  using Vector [[gnu::vector_size(Bytes)]] = float;
+  using Bits [[gnu::vector_size(Bytes)]] = std::uint32_t;
   static constexpr int kMantissaBits = 23;
 };
 
-template <>
-struct Simd<double> {
-  using Vector = double __attribute__((vector_size(kVectorBytes)));
-  using Bits = std::uint64_t __attribute__((vector_size(kVectorBytes)));
+template <std::size_t Bytes>
+struct Simd<double, Bytes> {
+  using Vector [[gnu::vector_size(Bytes)]] = double;
+  using Bits [[gnu::vector_size(Bytes)]] = std::uint64_t;
   static constexpr int kMantissaBits = 52;
 };
 
