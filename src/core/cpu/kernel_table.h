@@ -4,6 +4,7 @@
 #include "cpu/difference_kernel.h"
 #include "cpu/linear_kernels.h"
 #include "cpu/moment_kernels.h"
+#include "cpu/path_kernels.h"
 #include "cpu/product_kernels.h"
 #include "cpu/regression_kernels.h"
 #include "cpu/wave_kernels.h"
@@ -23,7 +24,8 @@ constexpr Kernels kernel_table(const char* name) {
           add_cross_products,
           subtract_products,
           update_correlations,
-          subtract_rows,
+          take_row,
+          find_entry,
           combine_columns,
           scan_candidates,
           fill_waves,

@@ -46,6 +46,12 @@ struct RowRange {
   std::size_t end;
 };
 
+struct RowStep {
+  double gain;
+  double response;
+  double penalty;
+};
+
 // A regression on `count` parents, in terms of rows of the correlation matrix.
 struct PartialScan {
   // The parents' rows, and then the target's.
@@ -90,9 +96,14 @@ struct Kernels {
   // row[j] = (row[j] - slope * slopes[j]) * gain * gains[j]
   void (*update_correlations)(double* row, std::size_t count, double slope, double gain,
                               const double* slopes, const double* gains);
-  // target -= the sum over i of weights[i * stride] * rows[i * stride + (0, ..., length - 1)]
-  void (*subtract_rows)(double* target, std::size_t length, const double* rows,
-                        const double* weights, std::size_t stride, std::size_t count);
+  // row = gain * source; products -= response * row; slopes += penalty * row. Here and in the next,
+  // the length is a multiple of kProductStep.
+  void (*take_row)(const double* source, double* row, std::size_t length, RowStep step,
+                   double* products, double* slopes);
+  // lambdas[j] solves |products[j] + lambda * slopes[j]| = lambda * weights[j] with the product's
+  // sign, or is zero. Returns the first place of the greatest.
+  std::size_t (*find_entry)(const double* products, const double* slopes, const double* weights,
+                            std::size_t count, double* lambdas);
 
   // target = the sum over i of weights[i] * sources[i], with the padding.
   void (*combine_columns)(double* target, const double* const* sources, const double* weights,

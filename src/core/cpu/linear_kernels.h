@@ -74,36 +74,5 @@ PARALINGAM_TARGET inline void update_correlations(double* row, std::size_t count
   for (; j < count; ++j) row[j] = (row[j] - slope * slopes[j]) * gain * gains[j];
 }
 
-template <std::size_t Count>
-PARALINGAM_INLINE void subtract_some_rows(double* target, std::size_t length, const double* rows,
-                                          const double* weights, std::size_t stride) {
-  double weight[Count];
-  PARALINGAM_UNROLL
-  for (std::size_t i = 0; i < Count; ++i) weight[i] = weights[i * stride];
-  std::size_t j = 0;
-  for (; j + kDoubles <= length; j += kDoubles) {
-    Doubles sum = load(target + j);
-    PARALINGAM_UNROLL
-    for (std::size_t i = 0; i < Count; ++i) sum -= weight[i] * load(rows + i * stride + j);
-    store(target + j, sum);
-  }
-  for (; j < length; ++j) {
-    for (std::size_t i = 0; i < Count; ++i) target[j] -= weight[i] * rows[i * stride + j];
-  }
-}
-
-PARALINGAM_TARGET inline void subtract_rows(double* target, std::size_t length, const double* rows,
-                                            const double* weights, std::size_t stride,
-                                            std::size_t count) {
-  constexpr std::size_t kAtOnce = 8;
-  std::size_t i = 0;
-  for (; i + kAtOnce <= count; i += kAtOnce) {
-    subtract_some_rows<kAtOnce>(target, length, rows + i * stride, weights + i * stride, stride);
-  }
-  for (; i < count; ++i) {
-    subtract_some_rows<1>(target, length, rows + i * stride, weights + i * stride, stride);
-  }
-}
-
 }  // namespace
 }  // namespace paralingam

@@ -1,9 +1,6 @@
 #pragma once
 
-#include <functional>
-
-#include "cpu/kernels.h"
-#include "edges/factor.h"
+#include "edges/cholesky_set.h"
 
 namespace paralingam {
 
@@ -16,10 +13,27 @@ struct LassoOptions {
 };
 
 // Follows the lasso path of the predictors scaled by their least-squares coefficients, takes the
-// knot with the least BIC, and refits it. `required` predictors are never penalised.
-// Calls `checkpoint` at each knot.
-Equation adaptive_lasso(const Regression& regression, const std::vector<Index>& required,
-                        std::size_t rows, const LassoOptions& options, const Kernels& kernels,
-                        const std::function<void()>& checkpoint);
+// knot with the least BIC, and refits it. One object serves a thread's regressions in turn, so that
+// they share memory. No result depends on those before.
+class AdaptiveLasso {
+ public:
+  AdaptiveLasso(std::size_t rows, const LassoOptions& options, const Kernels& kernels);
+
+  // The target must be free. `required` predictors are never penalised.
+  Equation fit(const Regression& regression, const std::vector<Index>& required);
+
+ private:
+  Equation best_knot(const Regression& regression, const std::vector<Index>& required,
+                     ActiveSet& active);
+
+  double rows_;
+  // Of a coefficient, in the criterion.
+  double price_;
+  LassoOptions options_;
+  const Kernels& kernels_;
+  CholeskySet cholesky_;
+  Scratch path_storage_;
+  Equation best_;
+};
 
 }  // namespace paralingam

@@ -1,6 +1,7 @@
 #include "edges/edges.h"
 
 #include <algorithm>
+#include <atomic>
 
 #include "edges/adaptive_lasso.h"
 #include "edges/dependence.h"
@@ -14,18 +15,17 @@ struct Findings {
   Equation dependence;
 };
 
+// One for each thread.
 class Estimator {
  public:
-  Estimator(const CausalOrder& order, std::size_t rows, const EdgeOptions& options,
-            const Kernels& kernels, ThreadPool& pool)
+  Estimator(const CausalOrder& order, const Factor& factor, std::size_t rows,
+            const EdgeOptions& options, const Kernels& kernels)
       : order_(order),
-        rows_(rows),
+        factor_(factor),
         options_(options),
-        kernels_(kernels),
-        pool_(pool),
-        factor_(order, pool) {}
+        lasso_(rows, {options.penalty}, kernels) {}
 
-  Findings estimate(Variable target) const {
+  Findings estimate(Variable target) {
     Findings findings;
     if (is_given(target)) return findings;
     const bool is_determined = order_.is_determined(target);
@@ -41,6 +41,7 @@ class Estimator {
     const Regression allowed(factor_, order_, target, predictors(target, false));
     findings.kept = options_.method == EdgeMethod::kLeastSquares ? equation_of(allowed)
                                                                  : lasso(allowed, target);
+    if (allowed.size() == allowed.target_position()) return findings;
     Positions wider = predictors(target, true);
     if (wider.size() > allowed.predictors().size()) {
       findings.without_one_way_bans = lasso({factor_, order_, target, std::move(wider)}, target);
@@ -54,47 +55,62 @@ class Estimator {
   }
 
   Positions predictors(Variable target, bool lift_one_way_bans) const {
-    Positions allowed;
-    for (const Index position : earlier_positions(order_, target)) {
+    Positions allowed = earlier_positions(order_, target);
+    if (options_.prior.empty()) return allowed;
+    const auto is_banned = [&](Index position) {
       const Variable earlier = order_.free[position];
-      if (!options_.prior.has(Prior::kForbidden, earlier, target) ||
-          (lift_one_way_bans && !is_given(earlier) &&
-           !options_.prior.has(Prior::kForbidden, target, earlier))) {
-        allowed.push_back(position);
-      }
-    }
+      return options_.prior.has(Prior::kForbidden, earlier, target) &&
+             (!lift_one_way_bans || is_given(earlier) ||
+              options_.prior.has(Prior::kForbidden, target, earlier));
+    };
+    allowed.erase(std::remove_if(allowed.begin(), allowed.end(), is_banned), allowed.end());
     return allowed;
   }
 
-  Equation lasso(const Regression& regression, Variable target) const {
+  Equation lasso(const Regression& regression, Variable target) {
     std::vector<Index> required;
     for (Index k = 0; k < regression.size(); ++k) {
       const Variable earlier = order_.free[regression.predictors()[k]];
       if (options_.prior.has(Prior::kRequired, earlier, target)) required.push_back(k);
     }
-    LassoOptions lasso_options;
-    lasso_options.penalty = options_.penalty;
-    return adaptive_lasso(regression, required, rows_, lasso_options, kernels_,
-                          [this] { pool_.checkpoint(); });
+    return lasso_.fit(regression, required);
   }
 
   const CausalOrder& order_;
-  std::size_t rows_;
+  const Factor& factor_;
   const EdgeOptions& options_;
-  const Kernels& kernels_;
-  ThreadPool& pool_;
-  Factor factor_;
+  AdaptiveLasso lasso_;
 };
 
-std::vector<Edge> edges_into(Variable target, const Equation& equation, const CausalOrder& order) {
-  std::vector<Edge> edges;
+void add_edges_into(Variable target, const Equation& equation, const CausalOrder& order,
+                    std::vector<Edge>& edges) {
   for (std::size_t k = 0; k < equation.parents.size(); ++k) {
     const Variable parent = order.free[equation.parents[k]];
     const double units = order.units[target].deviation / order.units[parent].deviation;
     edges.push_back({parent, target, equation.coefficients[k], equation.coefficients[k] * units});
   }
-  std::sort(edges.begin(), edges.end(), [](Edge a, Edge b) { return a.from < b.from; });
-  return edges;
+  std::sort(edges.end() - equation.parents.size(), edges.end(),
+            [](const Edge& a, const Edge& b) { return a.from < b.from; });
+}
+
+std::vector<Findings> estimate_each(const CausalOrder& order, std::size_t rows,
+                                    const EdgeOptions& options, const Kernels& kernels,
+                                    ThreadPool& pool) {
+  const Factor factor(order, kernels, pool);
+  const std::size_t variables = order.order.size();
+  std::vector<Findings> findings(variables);
+  std::atomic<std::size_t> next_task{0};
+  pool.run(pool.threads(), 1, [&](std::size_t /*thread*/) {
+    Estimator estimator(order, factor, rows, options, kernels);
+    // Late variables take longest, so they start first.
+    for (std::size_t task = next_task++; task < variables; task = next_task++) {
+      const double left = 1 - static_cast<double>(task) / static_cast<double>(variables);
+      pool.report(Stage::kEdges, 1 - left * left);
+      const Variable target = order.order[variables - 1 - task];
+      findings[target] = estimator.estimate(target);
+    }
+  });
+  return findings;
 }
 
 }  // namespace
@@ -109,25 +125,19 @@ Edges estimate_edges(const CausalOrder& order, std::size_t rows, const EdgeOptio
     return edges;
   }
 
-  const Estimator estimator(order, rows, options, kernels, pool);
-  std::vector<Findings> findings(variables);
-  // Late variables take longest, so they start first.
-  pool.run(variables, 1, [&](std::size_t task) {
-    const double left = 1 - static_cast<double>(task) / static_cast<double>(variables);
-    pool.report(Stage::kEdges, 1 - left * left);
-    const Variable target = order.order[variables - 1 - task];
-    findings[target] = estimator.estimate(target);
-  });
-
+  std::vector<Findings> findings = estimate_each(order, rows, options, kernels, pool);
+  std::size_t kept = 0;
+  for (const Findings& found : findings) kept += found.kept.parents.size();
+  edges.kept.reserve(kept);
   for (Variable target = 0; target < variables; ++target) {
     const Findings found = std::move(findings[target]);
-    for (const Edge edge : edges_into(target, found.kept, order)) edges.kept.push_back(edge);
-    for (const Edge edge : edges_into(target, found.without_one_way_bans, order)) {
+    add_edges_into(target, found.kept, order, edges.kept);
+    std::vector<Edge> without_bans;
+    add_edges_into(target, found.without_one_way_bans, order, without_bans);
+    for (const Edge edge : without_bans) {
       if (options.prior.has(Prior::kForbidden, edge.from, target)) edges.banned.push_back(edge);
     }
-    for (const Edge edge : edges_into(target, found.dependence, order)) {
-      edges.dependences.push_back(edge);
-    }
+    add_edges_into(target, found.dependence, order, edges.dependences);
     if (!found.kept.parents.empty()) edges.unexplained[target] = std::sqrt(found.kept.rss);
   }
   return edges;

@@ -1,6 +1,7 @@
 #include "edges/factor.h"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <utility>
 
@@ -12,31 +13,92 @@ Eigen::Map<const Eigen::VectorXd> loadings_of(const CausalOrder& order, Variable
   return {loadings.data(), static_cast<Index>(loadings.size())};
 }
 
+// Columns are worked on in panels of this many, a multiple of kProductStep.
+constexpr Index kPanelWidth = 32;
+
+struct Panel {
+  Index first;
+  Index width;
+
+  Index end() const { return first + width; }
+};
+
+Panel panel_from(Index first, Index size) { return {first, std::min(kPanelWidth, size - first)}; }
+
+template <typename Matrix>
+auto columns_of(Matrix& matrix, Panel panel) {
+  std::array<decltype(matrix.data()), kPanelWidth> columns = {};
+  for (Index k = 0; k < panel.width; ++k) columns[k] = matrix.col(panel.first + k).data();
+  return columns;
+}
+
+// Back substitution, a block of rows at a time.
+void invert_panel(Factor& factor, Panel panel, const Kernels& kernels) {
+  factor.inverse.middleCols(panel.first, panel.width).setZero();
+  factor.inverse.diagonal().segment(panel.first, panel.width).setOnes();
+  const auto solved = columns_of(factor.inverse, panel);
+  for (Index first = panel.first; first >= 0; first -= kPanelWidth) {
+    const Panel block = panel_from(first, panel.end());
+    const auto known = columns_of(factor.triangle, block);
+    for (Index k = block.width - 1; k >= 0; --k) {
+      // The columns before a row's own are zero in it.
+      for (Index j = std::max<Index>(first + k - panel.first, 0); j < panel.width; ++j) {
+        const double value = solved[j][first + k] /= known[k][first + k];
+        for (Index i = first; i < first + k; ++i) solved[j][i] -= value * known[k][i];
+      }
+    }
+    if (first == 0) return;
+    kernels.subtract_products(
+        solved.data(), panel.width, {known.data(), static_cast<std::size_t>(block.width)},
+        solved[0] + first, factor.inverse.rows(), {0, static_cast<std::size_t>(first)});
+    factor.pool.checkpoint();
+  }
+}
+
+// Of the panel's columns with all up to its end, and the reverse.
+void correlate_panel(Factor& factor, Panel panel, const Kernels& kernels) {
+  factor.correlations.block(0, panel.first, panel.end(), panel.width).setZero();
+  const auto own = columns_of(factor.triangle, panel);
+  for (Index first = 0; first <= panel.first; first += kPanelWidth) {
+    const Panel block = panel_from(first, panel.end());
+    const auto others = columns_of(factor.triangle, block);
+    auto sums = factor.correlations.block(first, panel.first, block.width, panel.width);
+    kernels.add_cross_products({own.data(), static_cast<std::size_t>(panel.width)},
+                               {others.data(), static_cast<std::size_t>(block.width)},
+                               {0, round_up(block.end(), kProductStep)}, sums.data(),
+                               factor.correlations.rows());
+    if (first == panel.first) return;
+    factor.correlations.block(panel.first, first, panel.width, block.width) = sums.transpose();
+    factor.pool.checkpoint();
+  }
+}
+
 }  // namespace
 
-Factor::Factor(const CausalOrder& order, ThreadPool& pool) {
+Factor::Factor(const CausalOrder& order, const Kernels& kernels, ThreadPool& threads)
+    : pool(threads) {
   const auto size = static_cast<Index>(order.free.size());
-  triangle.setZero(size, size);
-  for (Index k = 0; k < size; ++k) {
-    triangle.col(k).head(k) = loadings_of(order, order.free[k]);
-    triangle(k, k) = order.share[order.free[k]];
-  }
-  inverse.setIdentity(size, size);
+  triangle.resize(round_up(size, kProductStep), size);
+  inverse.resize(triangle.rows(), size);
   correlations.resize(size, size);
-  constexpr Index kWidth = 32;
-  const std::size_t panels = divide_up(size, kWidth);
+  inflation.resize(size);
+  const std::size_t panels = divide_up(size, kPanelWidth);
   pool.run(panels, 1, [&](std::size_t task) {
-    const Index first = static_cast<Index>(panels - 1 - task) * kWidth;
-    const Index width = std::min(kWidth, size - first);
-    const Index end = first + width;
-    const auto leading = triangle.topLeftCorner(end, end).triangularView<Eigen::Upper>();
-    leading.solveInPlace(inverse.block(0, first, end, width));
-    correlations.block(0, first, end, width).noalias() =
-        leading.transpose() * triangle.block(0, first, end, width);
-    correlations.block(first, 0, width, first) =
-        correlations.block(0, first, first, width).transpose().eval();
+    const Panel panel = panel_from(static_cast<Index>(task) * kPanelWidth, size);
+    triangle.middleCols(panel.first, panel.width).setZero();
+    for (Index k = panel.first; k < panel.end(); ++k) {
+      triangle.col(k).head(k) = loadings_of(order, order.free[k]);
+      triangle(k, k) = order.share[order.free[k]];
+    }
   });
-  inflation = inverse.colwise().squaredNorm();
+  pool.run(panels, 1, [&](std::size_t task) {
+    const Panel panel = panel_from(static_cast<Index>(panels - 1 - task) * kPanelWidth, size);
+    invert_panel(*this, panel, kernels);
+    correlate_panel(*this, panel, kernels);
+    for (Index k = panel.first; k < panel.end(); ++k) {
+      inflation(k) = inverse.col(k).head(k + 1).squaredNorm();
+    }
+  });
   std::partial_sum(inflation.data(), inflation.data() + size, inflation.data());
 }
 
@@ -45,8 +107,14 @@ Regression::Regression(const Factor& factor, const CausalOrder& order, Variable 
     : factor_(factor),
       predictors_(std::move(predictors)),
       response_(loadings_of(order, target)),
+      target_position_(response_.size()),
       rss_(order.share[target] * order.share[target]) {
-  if (size() > 0 && predictors_.back() >= size()) triangulate();
+  if (size() == target_position_ && !order.is_determined(target)) {
+    // The target's column of the inverse came from the same back substitution.
+    coefficients_ = -order.share[target] * factor.inverse.col(size()).head(size());
+    return;
+  }
+  if (!takes_first_columns()) triangulate();
   rss_ += response_.tail(response_.size() - size()).squaredNorm();
   response_.conservativeResize(size());
   coefficients_ = response_;
@@ -62,6 +130,7 @@ void Regression::triangulate() {
   rotated_.col(size()) = response_;
   Eigen::VectorXd workspace(size() + 1);
   for (Index k = 0; k < size(); ++k) {
+    if (k % kPanelWidth == kPanelWidth - 1) factor_.pool.checkpoint();
     const Index span = predictors_[k] - k + 1;
     auto column = rotated_.col(k).segment(k, span);
     double tau = 0;

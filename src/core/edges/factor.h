@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "cpu/kernels.h"
 #include "cpu/thread_pool.h"
 #include "edges/eigen.h"
 #include "order/causal_order.h"
@@ -16,8 +17,11 @@ using Positions = std::vector<Index>;
 // R in the QR decomposition of the free variables, standardised and in causal order, with R'R
 // their correlations. Regressions on it need no rows, and keep the data's condition number.
 struct Factor {
-  Factor(const CausalOrder& order, ThreadPool& pool);
+  Factor(const CausalOrder& order, const Kernels& kernels, ThreadPool& threads);
 
+  // Long work on the factor stops at this pool's checkpoints.
+  ThreadPool& pool;
+  // These two have rows of zeros below, up to a multiple of kProductStep.
   Eigen::MatrixXd triangle;
   Eigen::MatrixXd inverse;
   Eigen::MatrixXd correlations;
@@ -34,6 +38,9 @@ class Regression {
   const Factor& factor() const { return factor_; }
   const Positions& predictors() const { return predictors_; }
   Index size() const { return static_cast<Index>(predictors_.size()); }
+  bool takes_first_columns() const { return size() == 0 || predictors_.back() < size(); }
+  // Only a free target has one.
+  Index target_position() const { return target_position_; }
   const Eigen::VectorXd& response() const { return response_; }
   const Eigen::VectorXd& coefficients() const { return coefficients_; }
   double rss() const { return rss_; }
@@ -50,6 +57,7 @@ class Regression {
   // Empty if the predictors are the factor's first columns.
   Eigen::MatrixXd rotated_;
   Eigen::VectorXd response_;
+  Index target_position_;
   Eigen::VectorXd coefficients_;
   double rss_;
 };
