@@ -34,13 +34,14 @@ run_replicates <- function(seeds, job, settings) {
   } else {
     estimator$quick_replicates(job$parts, seeds, settings, job$prior)
   }
-  result$replicates <- lapply(result$replicates, function(replicate) {
-    is_degenerate <- !is.null(replicate$failure) ||
-      length(replicate$determined) > job$most_determined
-    if (!is_degenerate) replicate
-  })
+  is_degenerate <- lengths(field_of_each(result$replicates, "failure")) > 0 |
+    lengths(field_of_each(result$replicates, "determined")) > job$most_determined
+  result$replicates[is_degenerate] <- list(NULL)
   result
 }
+
+# Unlike `[[`, this looks for no method, which would take most of the time.
+field_of_each <- function(lists, name) lapply(lists, .subset2, name)
 
 # The refusals that a resample can meet although the data did not.
 resample_failures <- c("constant_column", "collinear", "no_innovation", "infinite_values",

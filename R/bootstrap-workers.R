@@ -6,7 +6,7 @@ distribute <- function(seeds, job, threads) {
   job$settings$threads <- threads
   # Enough chunks for a progress bar, each long enough to keep the threads busy.
   size <- min(ceiling(length(seeds) / workers), max(8 * threads, length(seeds) %/% 20))
-  chunks <- unname(split(seeds, (seq_along(seeds) - 1) %/% size))
+  chunks <- unname(split(seeds, (seq_along(seeds) - 1L) %/% as.integer(size)))
   advance <- progressr::progressor(length(seeds))
   results <- if (inherits(future::plan(), "sequential")) {
     run_chunks(chunks, job, advance)

@@ -73,18 +73,18 @@ bootstrap_lingam <- function(fit, replicates = 200, ..., sampling = NULL, cluste
   models <- with_clusters(models, cluster, sampling)
   seeds <- resamplings[[sampling]]$seeds(replicates)
   results <- distribute(seeds, replicate_job(models, sampling), threads)
-  is_usable <- !vapply(results, is.null, logical(1))
+  is_usable <- lengths(results) > 0
   report_degenerate(sum(!is_usable), replicates)
   results <- results[is_usable]
   boot <- structure(
     list(format_version = format_version, models = models, seeds = seeds[is_usable],
          sampling = sampling, degenerate = sum(!is_usable),
-         unconverged = sum(!as.logical(unlist(lapply(results, `[[`, "converged")))),
-         orders = do.call(cbind, lapply(results, `[[`, "order")),
+         unconverged = sum(!as.logical(unlist(field_of_each(results, "converged")))),
+         orders = do.call(cbind, field_of_each(results, "order")),
          edges = lapply(seq_along(models), stack_edges, results)),
     class = "paralingam_bootstrap"
   )
-  if (!is.null(pairs_of(models[[1]]))) boot$pairs <- lapply(results, `[[`, "pairs")
+  if (!is.null(pairs_of(models[[1]]))) boot$pairs <- field_of_each(results, "pairs")
   for (doubt in bootstrap_doubts(boot)) warn_of_doubt(doubt)
   boot
 }
@@ -151,11 +151,11 @@ bootstrap_doubts <- function(boot) {
 }
 
 stack_edges <- function(group, results) {
-  edges <- lapply(results, function(result) result$edges[[group]])
-  field <- function(name) lapply(edges, `[[`, name)
-  list2DF(list(replicate = rep(seq_along(edges), lengths(field("to"))),
-               from = unlist(field("from")), to = unlist(field("to")),
-               estimate = unlist(field("estimate"))))
+  edges <- field_of_each(field_of_each(results, "edges"), group)
+  to <- field_of_each(edges, "to")
+  list2DF(list(replicate = rep.int(seq_along(edges), lengths(to)),
+               from = unlist(field_of_each(edges, "from")), to = unlist(to),
+               estimate = unlist(field_of_each(edges, "estimate"))))
 }
 
 checked_bootstrap <- function(boot) {

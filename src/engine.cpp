@@ -34,16 +34,27 @@ Rcpp::List wrap_fit(const Fit& fit) {
                             Named("fallback") = glue::wrap(fit.ordered.device_failure));
 }
 
-Rcpp::List wrap_replicate(const Replicate& replicate) {
-  if (replicate.refusal) {
-    const bool is_constant = replicate.refusal == Refusal::kConstantColumn;
-    return glue::failure(is_constant ? "constant_column" : "partly_determined", "");
+Rcpp::List wrap_replicates(const std::vector<Replicate>& replicates) {
+  const Rcpp::CharacterVector names = {"order", "determined", "edges"};
+  const glue::EdgeLists edge_lists;
+  Rcpp::List results(replicates.size());
+  for (R_xlen_t k = 0; k < results.size(); ++k) {
+    const Replicate& replicate = replicates[k];
+    if (replicate.refusal) {
+      const bool is_constant = replicate.refusal == Refusal::kConstantColumn;
+      results[k] = glue::failure(is_constant ? "constant_column" : "partly_determined", "");
+      continue;
+    }
+    const SEXP result = SET_VECTOR_ELT(results, k, glue::new_record(names));
+    SET_VECTOR_ELT(result, 0, glue::new_indices(replicate.order));
+    SET_VECTOR_ELT(result, 1, glue::new_indices(replicate.determined));
+    const auto groups = static_cast<R_xlen_t>(replicate.edges.size());
+    const SEXP edges = SET_VECTOR_ELT(result, 2, Rf_allocVector(VECSXP, groups));
+    for (R_xlen_t g = 0; g < groups; ++g) {
+      SET_VECTOR_ELT(edges, g, edge_lists.new_list(replicate.edges[g]));
+    }
   }
-  Rcpp::List edges;
-  for (const std::vector<Edge>& group : replicate.edges) edges.push_back(glue::wrap(group));
-  return Rcpp::List::create(Named("order") = glue::wrap(replicate.order),
-                            Named("determined") = glue::wrap(replicate.determined),
-                            Named("edges") = edges);
+  return results;
 }
 
 }  // namespace
@@ -80,13 +91,12 @@ Rcpp::List core_replicates(const Rcpp::List& tables, const Rcpp::IntegerVector& 
     const std::vector<Replicate> replicates =
         run_replicates(glue::as_tables(tables), {seeds.begin(), seeds.end()},
                        glue::as_options(options), glue::gpu(), monitor);
-    Rcpp::List results(seeds.size());
     Rcpp::RObject fallback;
-    for (R_xlen_t k = 0; k < seeds.size(); ++k) {
-      if (replicates[k].device_failure) fallback = glue::wrap(replicates[k].device_failure);
-      results[k] = wrap_replicate(replicates[k]);
+    for (const Replicate& replicate : replicates) {
+      if (replicate.device_failure) fallback = glue::wrap(replicate.device_failure);
     }
-    return Rcpp::List::create(Named("replicates") = results, Named("fallback") = fallback);
+    return Rcpp::List::create(Named("replicates") = wrap_replicates(replicates),
+                              Named("fallback") = fallback);
   });
 }
 

@@ -1,5 +1,6 @@
 #include "glue.h"
 
+#include <algorithm>
 #include <map>
 
 namespace glue {
@@ -68,26 +69,38 @@ Monitor as_monitor(const Rcpp::Nullable<Rcpp::Function>& progress) {
   });
 }
 
-Rcpp::IntegerVector wrap(const Variables& variables) {
-  return Rcpp::IntegerVector(variables.begin(), variables.end()) + 1;
+SEXP new_record(SEXP names) {
+  const Rcpp::Shield<SEXP> record(Rf_allocVector(VECSXP, Rf_xlength(names)));
+  Rf_setAttrib(record, R_NamesSymbol, names);
+  return record;
 }
 
-Rcpp::List wrap(const std::vector<Edge>& edges) {
+SEXP new_indices(const Variables& variables) {
+  const SEXP indices = Rf_allocVector(INTSXP, static_cast<R_xlen_t>(variables.size()));
+  std::transform(variables.begin(), variables.end(), INTEGER(indices),
+                 [](Variable variable) { return static_cast<int>(variable + 1); });
+  return indices;
+}
+
+SEXP EdgeLists::new_list(const std::vector<Edge>& edges) const {
+  const Rcpp::Shield<SEXP> list(new_record(names_));
   const auto count = static_cast<R_xlen_t>(edges.size());
-  Rcpp::IntegerVector from(count);
-  Rcpp::IntegerVector to(count);
-  Rcpp::NumericVector estimate(count);
-  Rcpp::NumericVector standardized(count);
+  int* from = INTEGER(SET_VECTOR_ELT(list, 0, Rf_allocVector(INTSXP, count)));
+  int* to = INTEGER(SET_VECTOR_ELT(list, 1, Rf_allocVector(INTSXP, count)));
+  double* estimate = REAL(SET_VECTOR_ELT(list, 2, Rf_allocVector(REALSXP, count)));
+  double* standardized = REAL(SET_VECTOR_ELT(list, 3, Rf_allocVector(REALSXP, count)));
   for (R_xlen_t k = 0; k < count; ++k) {
     from[k] = static_cast<int>(edges[k].from + 1);
     to[k] = static_cast<int>(edges[k].to + 1);
     estimate[k] = edges[k].estimate;
     standardized[k] = edges[k].coefficient;
   }
-  return Rcpp::List::create(Rcpp::Named("from") = from, Rcpp::Named("to") = to,
-                            Rcpp::Named("estimate") = estimate,
-                            Rcpp::Named("standardized") = standardized);
+  return list;
 }
+
+Rcpp::IntegerVector wrap(const Variables& variables) { return new_indices(variables); }
+
+Rcpp::List wrap(const std::vector<Edge>& edges) { return EdgeLists().new_list(edges); }
 
 Rcpp::RObject wrap(const std::optional<DeviceError>& error) {
   return error ? Rcpp::RObject(failure(*error)) : Rcpp::RObject();

@@ -19,6 +19,19 @@ paralingam::FitOptions as_options(const Rcpp::List& options);
 // Checks for interrupts, and calls `progress` unless it is NULL.
 paralingam::Monitor as_monitor(const Rcpp::Nullable<Rcpp::Function>& progress);
 
+// Each new_ function gives an unprotected value. They serve thousands of small results, for which
+// Rcpp's bookkeeping and a copy of the names in each would take most of the time.
+SEXP new_record(SEXP names);
+SEXP new_indices(const paralingam::Variables& variables);
+
+class EdgeLists {
+ public:
+  SEXP new_list(const std::vector<paralingam::Edge>& edges) const;
+
+ private:
+  Rcpp::CharacterVector names_ = {"from", "to", "estimate", "standardized"};
+};
+
 Rcpp::IntegerVector wrap(const paralingam::Variables& variables);
 Rcpp::List wrap(const std::vector<paralingam::Edge>& edges);
 Rcpp::RObject wrap(const std::optional<paralingam::DeviceError>& error);

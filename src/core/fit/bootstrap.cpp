@@ -1,6 +1,7 @@
 #include "fit/bootstrap.h"
 
 #include <algorithm>
+#include <memory>
 #include <numeric>
 #include <random>
 
@@ -9,21 +10,27 @@
 namespace paralingam {
 namespace {
 
-// Empty if a column comes out constant.
-std::vector<double> resample(Table table, const std::vector<std::size_t>& rows) {
-  std::vector<double> values(table.rows * table.columns);
+// The first few rows nearly always tell.
+bool is_constant_column(const double* x, std::size_t rows) {
+  return facts_of(x, std::min<std::size_t>(rows, 4)).is_constant() &&
+         facts_of(x, rows).is_constant();
+}
+
+// Null if a column comes out constant.
+std::unique_ptr<double[]> resample(Table table, const std::vector<std::size_t>& rows) {
+  std::unique_ptr<double[]> values(new double[table.rows * table.columns]);
   for (std::size_t column = 0; column < table.columns; ++column) {
     double* x = &values[column * table.rows];
     for (std::size_t row = 0; row < table.rows; ++row) x[row] = table.column(column)[rows[row]];
-    if (facts_of(x, table.rows).is_constant()) return {};
+    if (is_constant_column(x, table.rows)) return nullptr;
   }
   return values;
 }
 
 Replicate replicate_of(Fit fit) {
-  const CausalOrder& shared = fit.ordered.groups.front();
-  Replicate replicate = {
-      std::nullopt, shared.order, shared.determined(), {}, fit.ordered.device_failure};
+  CausalOrder& shared = fit.ordered.groups.front();
+  Replicate replicate = {std::nullopt, {}, shared.determined(), {}, fit.ordered.device_failure};
+  replicate.order = std::move(shared.order);
   for (Edges& edges : fit.edges) replicate.edges.push_back(std::move(edges.kept));
   return replicate;
 }
@@ -32,11 +39,11 @@ Replicate refused(Refusal refusal) { return {refusal, {}, {}, {}, std::nullopt};
 
 Replicate run_replicate(Tables tables, std::uint32_t seed, const FitOptions& options, Gpu& gpu,
                         Monitor& monitor) {
-  std::vector<std::vector<double>> resamples(tables.size());
+  std::vector<std::unique_ptr<double[]>> resamples(tables.size());
   for (std::size_t g = 0; g < tables.size(); ++g) {
     resamples[g] = resample(tables[g], resample_rows(seed, g, tables[g].rows));
-    if (resamples[g].empty()) return refused(Refusal::kConstantColumn);
-    tables[g].values = resamples[g].data();
+    if (!resamples[g]) return refused(Refusal::kConstantColumn);
+    tables[g].values = resamples[g].get();
   }
   try {
     return replicate_of(fit_tables(tables, options, gpu, monitor));
@@ -74,8 +81,12 @@ std::vector<Replicate> run_replicates(const Tables& tables, const std::vector<st
   FitOptions each = options;
   each.threads = options.threads / pool.threads();
   std::vector<Replicate> replicates(seeds.size());
+  // A fit that is not worth a second thread ends within milliseconds. The pool looks for
+  // interrupts between those, which spares each a reading of the clock at every step.
+  const bool is_brief = is_on_cpu && threads_worth_starting(tables, 2) == 1;
+  const auto checkpoint = [&](Stage /*stage*/, double /*fraction_done*/) { pool.checkpoint(); };
   pool.run(seeds.size(), 1, [&](std::size_t k) {
-    Monitor interruptions([&](Stage /*stage*/, double /*fraction_done*/) { pool.checkpoint(); });
+    Monitor interruptions = is_brief ? Monitor() : Monitor(checkpoint);
     replicates[k] = run_replicate(tables, seeds[k], each, gpu, interruptions);
   });
   return replicates;
