@@ -16,14 +16,27 @@ PARALINGAM_TARGET inline void take_row(const double* source, double* row, std::s
   }
 }
 
+template <std::size_t Bytes, typename Packed>
+PARALINGAM_INLINE double greatest_lane(Packed vector) {
+  if constexpr (Bytes == 2 * sizeof(double)) {
+    return vector[0] > vector[1] ? vector[0] : vector[1];
+  } else {
+    typename Simd<double, Bytes / 2>::Vector halves[2];
+    std::memcpy(halves, &vector, Bytes);
+    return greatest_lane<Bytes / 2>(halves[0] > halves[1] ? halves[0] : halves[1]);
+  }
+}
+
 PARALINGAM_TARGET inline std::size_t find_entry(const double* products, const double* slopes,
                                                 const double* weights, std::size_t count,
                                                 double* lambdas) {
   const Doubles zero = {};
   Doubles greatest = {};
-  Doubles first_rows = {};
-  Doubles rows = {};
-  for (std::size_t j = 0; j < count; j += kDoubles, rows += double{kDoubles}) {
+  // Places are negated, so that the first is the greatest.
+  constexpr double kFirstPlaces[] = {0, -1, -2, -3, -4, -5, -6, -7};
+  Doubles places = load(kFirstPlaces);
+  Doubles best_places = places;
+  for (std::size_t j = 0; j < count; j += kDoubles, places -= double{kDoubles}) {
     const Doubles product = load(products + j);
     const Doubles size = magnitude<double>(product);
     const Bits<double> sign = to_bits<double>(product) ^ to_bits<double>(size);
@@ -31,24 +44,12 @@ PARALINGAM_TARGET inline std::size_t find_entry(const double* products, const do
         load(weights + j) - from_bits<double>(to_bits<double>(load(slopes + j)) ^ sign);
     const Doubles lambda = room > zero ? size / room : zero;
     store(lambdas + j, lambda);
-    first_rows = lambda > greatest ? rows : first_rows;
+    best_places = lambda > greatest ? places : best_places;
     greatest = lambda > greatest ? lambda : greatest;
   }
-  double most = 0;
-  PARALINGAM_UNROLL
-  for (std::size_t lane = 0; lane < kDoubles; ++lane) {
-    most = greatest[lane] > most ? greatest[lane] : most;
-  }
-  Doubles lanes = {};
-  PARALINGAM_UNROLL
-  for (std::size_t lane = 0; lane < kDoubles; ++lane) lanes[lane] = static_cast<double>(lane);
-  auto first = static_cast<double>(count);
-  const Doubles places = greatest == most ? first_rows + lanes : broadcast(first);
-  PARALINGAM_UNROLL
-  for (std::size_t lane = 0; lane < kDoubles; ++lane) {
-    first = places[lane] < first ? places[lane] : first;
-  }
-  return static_cast<std::size_t>(first);
+  const Doubles most = broadcast(greatest_lane<kVectorBytes>(greatest));
+  return static_cast<std::size_t>(
+      -greatest_lane<kVectorBytes>(greatest == most ? best_places : places));
 }
 
 }  // namespace
