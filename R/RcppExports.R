@@ -53,6 +53,10 @@ core_replicates <- function(tables, seeds, options, progress) {
     .Call(`_paralingam_core_replicates`, tables, seeds, options, progress)
 }
 
+core_field_of_each <- function(lists, name) {
+    .Call(`_paralingam_core_field_of_each`, lists, name)
+}
+
 core_resample_rows <- function(seed, group, rows) {
     .Call(`_paralingam_core_resample_rows`, seed, group, rows)
 }

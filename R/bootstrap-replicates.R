@@ -34,14 +34,11 @@ run_replicates <- function(seeds, job, settings) {
   } else {
     estimator$quick_replicates(job$parts, seeds, settings, job$prior)
   }
-  is_degenerate <- lengths(field_of_each(result$replicates, "failure")) > 0 |
-    lengths(field_of_each(result$replicates, "determined")) > job$most_determined
+  is_degenerate <- lengths(core_field_of_each(result$replicates, "failure")) > 0 |
+    lengths(core_field_of_each(result$replicates, "determined")) > job$most_determined
   result$replicates[is_degenerate] <- list(NULL)
   result
 }
-
-# Unlike `[[`, this looks for no method, which would take most of the time.
-field_of_each <- function(lists, name) lapply(lists, .subset2, name)
 
 # The refusals that a resample can meet although the data did not.
 resample_failures <- c("constant_column", "collinear", "no_innovation", "infinite_values",

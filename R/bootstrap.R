@@ -79,12 +79,12 @@ bootstrap_lingam <- function(fit, replicates = 200, ..., sampling = NULL, cluste
   boot <- structure(
     list(format_version = format_version, models = models, seeds = seeds[is_usable],
          sampling = sampling, degenerate = sum(!is_usable),
-         unconverged = sum(!as.logical(unlist(field_of_each(results, "converged")))),
-         orders = do.call(cbind, field_of_each(results, "order")),
+         unconverged = sum(!as.logical(unlist(core_field_of_each(results, "converged")))),
+         orders = do.call(cbind, core_field_of_each(results, "order")),
          edges = lapply(seq_along(models), stack_edges, results)),
     class = "paralingam_bootstrap"
   )
-  if (!is.null(pairs_of(models[[1]]))) boot$pairs <- field_of_each(results, "pairs")
+  if (!is.null(pairs_of(models[[1]]))) boot$pairs <- core_field_of_each(results, "pairs")
   for (doubt in bootstrap_doubts(boot)) warn_of_doubt(doubt)
   boot
 }
@@ -151,11 +151,11 @@ bootstrap_doubts <- function(boot) {
 }
 
 stack_edges <- function(group, results) {
-  edges <- field_of_each(field_of_each(results, "edges"), group)
-  to <- field_of_each(edges, "to")
+  edges <- lapply(core_field_of_each(results, "edges"), `[[`, group)
+  to <- core_field_of_each(edges, "to")
   list2DF(list(replicate = rep.int(seq_along(edges), lengths(to)),
-               from = unlist(field_of_each(edges, "from")), to = unlist(to),
-               estimate = unlist(field_of_each(edges, "estimate"))))
+               from = unlist(core_field_of_each(edges, "from")), to = unlist(to),
+               estimate = unlist(core_field_of_each(edges, "estimate"))))
 }
 
 checked_bootstrap <- function(boot) {

@@ -158,6 +158,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_field_of_each
+Rcpp::List core_field_of_each(const Rcpp::List& lists, const std::string& name);
+RcppExport SEXP _paralingam_core_field_of_each(SEXP listsSEXP, SEXP nameSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type lists(listsSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type name(nameSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_field_of_each(lists, name));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_resample_rows
 Rcpp::IntegerVector core_resample_rows(int seed, int group, int rows);
 RcppExport SEXP _paralingam_core_resample_rows(SEXP seedSEXP, SEXP groupSEXP, SEXP rowsSEXP) {
@@ -219,6 +230,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_paralingam_core_fit", (DL_FUNC) &_paralingam_core_fit, 3},
     {"_paralingam_core_fit_in_order", (DL_FUNC) &_paralingam_core_fit_in_order, 5},
     {"_paralingam_core_replicates", (DL_FUNC) &_paralingam_core_replicates, 4},
+    {"_paralingam_core_field_of_each", (DL_FUNC) &_paralingam_core_field_of_each, 2},
     {"_paralingam_core_resample_rows", (DL_FUNC) &_paralingam_core_resample_rows, 3},
     {"_paralingam_core_resample_half", (DL_FUNC) &_paralingam_core_resample_half, 2},
     {"_paralingam_core_wants_threads", (DL_FUNC) &_paralingam_core_wants_threads, 1},

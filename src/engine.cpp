@@ -100,6 +100,23 @@ Rcpp::List core_replicates(const Rcpp::List& tables, const Rcpp::IntegerVector& 
   });
 }
 
+// lapply(lists, `[[`, name), without a call of R's for each of thousands of replicates.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_field_of_each(const Rcpp::List& lists, const std::string& name) {
+  Rcpp::List fields(lists.size());
+  for (R_xlen_t k = 0; k < fields.size(); ++k) {
+    const SEXP list = VECTOR_ELT(lists, k);
+    if (TYPEOF(list) != VECSXP) continue;
+    const Rcpp::Shield<SEXP> names(Rf_getAttrib(list, R_NamesSymbol));
+    for (R_xlen_t place = 0; place < Rf_xlength(names); ++place) {
+      if (name != CHAR(STRING_ELT(names, place))) continue;
+      SET_VECTOR_ELT(fields, k, VECTOR_ELT(list, place));
+      break;
+    }
+  }
+  return fields;
+}
+
 // [[Rcpp::export(rng = false)]]
 Rcpp::IntegerVector core_resample_rows(int seed, int group, int rows) {
   const std::vector<std::size_t> drawn = resample_rows(seed, group - 1, rows);

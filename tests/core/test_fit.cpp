@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <numeric>
+
 #include "fit/bootstrap.h"
 #include "harness.h"
 #include "simulate.h"
@@ -57,6 +60,34 @@ TEST(a_fit_can_be_interrupted_at_any_stage) {
 }
 
 TEST(offsets_into_large_matrices_do_not_wrap) { CHECK(triangle_index(100000, 7) == 4999950007ULL); }
+
+TEST(a_resample_is_refused_only_if_a_whole_column_is_constant) {
+  Data data = simulate(40, 3, Graph::kSparse, 3);
+  std::fill_n(data.column(1), data.rows - 1, 0.3);
+  data.column(1)[0] = 0.1 + 0.2;
+  std::vector<std::uint32_t> seeds(30);
+  std::iota(seeds.begin(), seeds.end(), 1);
+  Gpu gpu;
+  Monitor silent;
+  const std::vector<Replicate> replicates = run_replicates({data.table()}, seeds, {}, gpu, silent);
+  for (std::size_t k = 0; k < seeds.size(); ++k) {
+    const std::vector<std::size_t> rows = resample_rows(seeds[k], 0, data.rows);
+    const bool varies = std::count(rows.begin(), rows.end(), data.rows - 1) > 0;
+    CHECK(replicates[k].refusal.has_value() != varies);
+  }
+}
+
+TEST(brief_replicates_can_be_interrupted_between_them) {
+  struct Interrupt {};
+  const Data data = simulate(100, 4, Graph::kSparse, 3);
+  int looks = 0;
+  const auto stop = [&](Stage /*stage*/, double /*fraction_done*/) {
+    if (++looks == 3) throw Interrupt{};
+  };
+  Gpu gpu;
+  Monitor monitor(stop, {});
+  CHECK_THROWS(run_replicates({data.table()}, {1, 2, 3, 4}, {}, gpu, monitor), Interrupt);
+}
 
 TEST(replicates_do_not_depend_on_threads_or_on_each_other) {
   const Data data = simulate(200, 6, Graph::kSparse, 3);

@@ -72,3 +72,10 @@ test_that("a resample whose collinear columns break the prior is degenerate", {
   job$prior <- prior_knowledge(sinks = "total", blacklist = c("a", "total"))
   expect_identical(run_replicates(1:2, job, job$settings)$replicates, list(NULL, NULL))
 })
+
+test_that("a field is taken from each replicate, and is NULL where one lacks it", {
+  lists <- list(list(order = 1:3, to = 2), list(total = 1), list(), NULL, list(4),
+                data.frame(from = 1, to = 5))
+  expect_identical(core_field_of_each(lists, "to"), lapply(lists, `[[`, "to"))
+  expect_identical(core_field_of_each(list(), "to"), list())
+})
