@@ -66,14 +66,15 @@ void time_kernels() {
   const Data data = simulate(kRows, 2, Graph::kIndependentGaussian, 1);
   const Columns<float> columns(kRows, 2);
   for (Variable k = 0; k < 2; ++k) std::copy_n(data.table().column(k), kRows, columns[k]);
+  const FloatPair pair = {columns[0], columns[1]};
   std::printf("ns a row: direct screen, difference screen, column summary, one multiply-add\n");
   for (const Kernels* kernels : supported_kernels()) {
     const auto per_row = [](const auto& work) { return 1e9 * least_seconds(work) / kRows; };
     std::printf(
         "%-7s %.3f %.3f %.3f %.4f\n", kernels->name,
-        per_row([&] { kernels->screen_directly(columns[0], columns[1], kRows, 0.3); }),
-        per_row([&] { kernels->screen_differences(columns[0], columns[1], kRows, 0.01); }),
-        per_row([&] { kernels->summarize_column(columns[0], kRows, 1, data.values.data()); }),
+        per_row([&] { kernels->screen_directly(pair, kRows, 0.3, pair); }),
+        per_row([&] { kernels->screen_differences(pair, kRows, 0.01, pair); }),
+        per_row([&] { kernels->summarize_column(columns[0], kRows, 1, Upcoming(columns[1])); }),
         per_row(multiply_add_for(kernels->name)) / kChains);
   }
 }
@@ -100,7 +101,7 @@ class TimedBackend final : public Backend {
   void measure_correlations(const Variables& variables, std::size_t stale) override {
     timed([&] { inner_.measure_correlations(variables, stale); });
   }
-  const std::vector<double>& correlations() override { return inner_.correlations(); }
+  Correlations correlations() override { return inner_.correlations(); }
   const std::vector<ColumnSummary>& summaries() override { return inner_.summaries(); }
   void screen(const std::vector<Pair>& pairs, std::vector<Estimate>& statistics) override {
     timed([&] { inner_.screen(pairs, statistics); });
@@ -109,11 +110,11 @@ class TimedBackend final : public Backend {
   std::vector<ExactResidual> settle(const std::vector<Pair>& regressions) override {
     return timed([&] { return inner_.settle(regressions); });
   }
-  std::vector<Line> regress_out(Variable root, const Variables& others) override {
-    return timed([&] { return inner_.regress_out(root, others); });
+  const std::vector<double>& regress_out(Variable root, const Variables& others) override {
+    return *timed([&] { return &inner_.regress_out(root, others); });
   }
-  std::vector<Shape> shapes() override {
-    return timed([&] { return inner_.shapes(); });
+  Loadings finish() override {
+    return timed([&] { return inner_.finish(); });
   }
   Batching batching(std::size_t remaining) const override { return inner_.batching(remaining); }
 

@@ -110,10 +110,10 @@ TEST(updated_correlations_stay_within_their_tolerance) {
         x[variable] = residual(x[variable], x[root]);
         standardise(x[variable]);
       }
-      const std::vector<double>& updated = backend.correlations();
+      const Correlations updated = backend.correlations();
       for (std::size_t a = 1; a < remaining.size(); ++a) {
         const Variable i = remaining[a], j = remaining[a / 2];
-        CHECK_NEAR(updated[triangle_index(i, j)], correlation(x[i], x[j]), kCorrelationTolerance);
+        CHECK_NEAR(updated(i, j), correlation(x[i], x[j]), kCorrelationTolerance);
       }
     }
   });

@@ -2,13 +2,13 @@
 
 #include <memory>
 
-#include "cpu/kernels.h"
-#include "cpu/thread_pool.h"
+#include "cpu/residual_columns.h"
 #include "order/backend.h"
 
 namespace paralingam {
 
-// All three arguments must outlive the back end.
-std::unique_ptr<Backend> make_cpu_backend(Table table, const Kernels& kernels, ThreadPool& pool);
+// The table, kernels and pool must outlive the back end.
+std::unique_ptr<Backend> make_cpu_backend(Table table, const Kernels& kernels, ThreadPool& pool,
+                                          Copies copies = Copies::kKept);
 
 }  // namespace paralingam

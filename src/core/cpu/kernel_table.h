@@ -1,22 +1,33 @@
 // Compiled once for each instruction set: see simd.h.
 #pragma once
 
-#include "cpu/difference_kernel.h"
+#include "cpu/column_kernels.h"
 #include "cpu/linear_kernels.h"
 #include "cpu/moment_kernels.h"
 #include "cpu/product_kernels.h"
 #include "cpu/regression_kernels.h"
 #include "cpu/wave_kernels.h"
 
+#if PARALINGAM_VECTOR_BYTES == 64
+#include "cpu/lookup_kernels.h"
+#else
+#include "cpu/polynomial_kernels.h"
+#endif
+
 namespace paralingam {
 namespace {
 
 constexpr Kernels kernel_table(const char* name) {
   return {name,
+          kKernelError,
           screen_directly,
           screen_differences,
           summarize_column,
+          take_step,
           exact_moments,
+          largest_magnitude,
+          scale_and_shift,
+          measure_shape,
           residual_sums,
           replace_by_residual,
           add_products,

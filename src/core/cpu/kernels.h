@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "order/regression.h"
+#include "order/loadings.h"
 #include "order/screening.h"
 
 // MinGW misaligns the stack slots of wider vectors.
@@ -17,14 +17,6 @@ namespace paralingam {
 // Columns are aligned to kColumnAlignment bytes, and padded with zeros to a multiple of kRowStep.
 constexpr std::size_t kColumnAlignment = 64;
 constexpr std::size_t kRowStep = 64;
-
-// What the float32 kernels' own arithmetic adds to a moment, in roundings, for a unit variance.
-//   log cosh: 6 from summing |u| four at a time, 4 sums to a block; 2 from each factor of the
-//     product; and half of the exponential's error, which is 1.6 from the polynomial, 3 from
-//     evaluating it and 1 from its argument.
-//   u exp(-u^2 / 2), which is under 0.61: 7 from the sum and 4.6 from the exponential, both
-//     relative, and 3 from the argument.
-constexpr double kCpuKernelError = 11 * kFloatRounding;
 
 constexpr std::size_t kTileRows = 4;
 constexpr std::size_t kTileColumns = 2;
@@ -46,6 +38,36 @@ struct RowRange {
   std::size_t end;
 };
 
+struct FloatPair {
+  const float* x;
+  const float* y;
+
+  __attribute__((always_inline)) void fetch(std::size_t row, std::size_t count) const {
+    for (std::size_t k = 0; k < count; k += kColumnAlignment / sizeof(float)) {
+      __builtin_prefetch(x + row + k, 0, 2);
+      __builtin_prefetch(y + row + k, 0, 2);
+    }
+  }
+};
+
+// A column of either precision that will be needed next.
+class Upcoming {
+ public:
+  template <typename Real>
+  explicit Upcoming(const Real* column)
+      : start_(reinterpret_cast<const char*>(column)), row_bytes_(sizeof(Real)) {}
+
+  __attribute__((always_inline)) void fetch(std::size_t row, std::size_t count) const {
+    for (std::size_t byte = 0; byte < count * row_bytes_; byte += kColumnAlignment) {
+      __builtin_prefetch(start_ + row * row_bytes_ + byte, 0, 2);
+    }
+  }
+
+ private:
+  const char* start_;
+  std::size_t row_bytes_;
+};
+
 // A regression on `count` parents, in terms of rows of the correlation matrix.
 struct PartialScan {
   // The parents' rows, and then the target's.
@@ -62,20 +84,30 @@ struct PartialScan {
 // One build of the kernels for one instruction set.
 struct Kernels {
   const char* name;
+  KernelError error;
 
-  // Each gives what its screen measures for x on y, then for y on x.
-  using PairScreen = std::array<Moments, 2>(const float* x, const float* y, std::size_t rows,
-                                            double c);
+  // Each gives what its screen measures for x on y, then for y on x. Meanwhile it draws as many
+  // rows of `upcoming` into the cache.
+  using PairScreen = std::array<Moments, 2>(FloatPair pair, std::size_t rows, double c,
+                                            FloatPair upcoming);
   PairScreen* screen_directly;
   PairScreen* screen_differences;
   // Meanwhile draws the column `upcoming` into the cache.
   ColumnSummary (*summarize_column)(const float* x, std::size_t rows, double share,
-                                    const double* upcoming);
+                                    Upcoming upcoming);
+  // x += stretch x - slope y
+  void (*take_step)(float* x, const float* y, std::size_t rows, Step step);
   // Of (x - slope y) / deviation.
   Moments (*exact_moments)(const double* x, const double* y, std::size_t rows, Line line);
 
+  double (*largest_magnitude)(const double* x, std::size_t rows);
+  // target = source * factor - origin
+  void (*scale_and_shift)(const double* source, double* target, std::size_t rows, double factor,
+                          double origin);
+  // Of a standardised column.
+  Shape (*measure_shape)(const double* x, std::size_t rows);
   ResidualSums (*residual_sums)(const double* x, const double* y, std::size_t rows, Line line);
-  // Overwrites x and its float32 copy with the standardised residual.
+  // Overwrites x, and its float32 copy unless that is null, with the standardised residual.
   void (*replace_by_residual)(double* x, float* copy, const double* y, std::size_t rows, Line line);
 
   // Adds the products of kTileRows columns with kTileColumns others, over rows [begin, end).
@@ -87,9 +119,10 @@ struct Kernels {
   // targets[j] -= the sum over k of weights[j * stride + k] * sources[k], likewise.
   void (*subtract_products)(double* const* targets, std::size_t count, ColumnList sources,
                             const double* weights, std::size_t stride, RowRange rows);
-  // row[j] = (row[j] - slope * slopes[j]) * gain * gains[j]
-  void (*update_correlations)(double* row, std::size_t count, double slope, double gain,
-                              const double* slopes, const double* gains);
+  // For j < i: row[j] = (row[j] - the sum of slopes[i] * slopes[j]) * gains[i] * gains[j], where
+  // the sum is over `count` rows of slopes, `stride` apart.
+  void (*update_correlations)(double* row, std::size_t i, const double* slopes, std::size_t stride,
+                              std::size_t count, const double* gains);
   // target -= the sum over i of weights[i * stride] * rows[i * stride + (0, ..., length - 1)]
   void (*subtract_rows)(double* target, std::size_t length, const double* rows,
                         const double* weights, std::size_t stride, std::size_t count);

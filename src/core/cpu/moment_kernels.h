@@ -64,9 +64,9 @@ PARALINGAM_INLINE Vector<Real> residual(const Real* x, const Real* y, Real slope
   return reversed ? load(y) - slope * load(x) : load(x) - slope * load(y);
 }
 
-template <Source kSource, typename Real>
+template <Source kSource, typename Real, typename Next>
 PARALINGAM_INLINE std::array<Moments, 2> moments(const Real* x, const Real* y, std::size_t rows,
-                                                 Real slope, double gain, const double* upcoming) {
+                                                 Real slope, double gain, Next upcoming) {
   constexpr std::size_t kResiduals = kSource == Source::kBothResiduals ? 2 : 1;
   constexpr std::size_t kStep = 4 * kLanes<Real>;
   constexpr std::size_t kBlock = 4 * kStep;
@@ -81,10 +81,7 @@ PARALINGAM_INLINE std::array<Moments, 2> moments(const Real* x, const Real* y, s
   for (std::size_t block = 0; block < padded_rows; block += kBlock) {
     const std::size_t block_end = std::min(block + kBlock, padded_rows);
     for (std::size_t row = block; row < block_end; row += kStep) {
-      if constexpr (kSource == Source::kColumn) {
-        PARALINGAM_UNROLL
-        for (std::size_t k = 0; k < kStep; k += 8) __builtin_prefetch(upcoming + row + k, 0, 2);
-      }
+      if constexpr (sizeof(Real) == sizeof(float)) upcoming.fetch(row, kStep);
       PARALINGAM_UNROLL
       for (std::size_t first = 0; first < 4 * kResiduals; first += kAtOnce) {
         Vector<Real> t[kAtOnce];
@@ -120,31 +117,10 @@ PARALINGAM_INLINE std::array<Moments, 2> moments(const Real* x, const Real* y, s
   return result;
 }
 
-PARALINGAM_TARGET inline std::array<Moments, 2> screen_directly(const float* x, const float* y,
-                                                                std::size_t rows, double c) {
-  return moments<Source::kBothResiduals>(x, y, rows, static_cast<float>(c),
-                                         1 / std::sqrt(1 - c * c), nullptr);
-}
-
-PARALINGAM_TARGET inline ColumnSummary summarize_column(const float* x, std::size_t rows,
-                                                        double share, const double* upcoming) {
-  Doubles fifth_powers = {};
-  for (std::size_t row = 0; row < rows; row += kRowStep) {
-    Vector<float> sum = {};
-    PARALINGAM_UNROLL
-    for (std::size_t k = 0; k < kRowStep; k += kLanes<float>) {
-      const Vector<float> size = magnitude<float>(load(x + row + k));
-      sum += size * (size * size) * (size * size);
-    }
-    fifth_powers += in_double(sum);
-  }
-  return {moments<Source::kColumn>(x, x, rows, 0.0F, 1, upcoming)[0],
-          total(fifth_powers) / static_cast<double>(rows), share};
-}
-
 PARALINGAM_TARGET inline Moments exact_moments(const double* x, const double* y, std::size_t rows,
                                                Line line) {
-  return moments<Source::kResidual>(x, y, rows, line.slope, inverse_deviation(line), nullptr)[0];
+  return moments<Source::kResidual>(x, y, rows, line.slope, inverse_deviation(line),
+                                    Upcoming(x))[0];
 }
 
 }  // namespace

@@ -1,3 +1,4 @@
+#include <utility>
 #include <vector>
 
 #include "cuda/column_kernels.cuh"
@@ -60,7 +61,8 @@ class CudaBackend final : public Backend {
         lines_(device_array<FittedLine>(capacity_)),
         pairs_(capacity_),
         variables_(columns_),
-        results_(pinned_array<Line>(capacity_)) {
+        results_(pinned_array<Line>(capacity_)),
+        loadings_(columns_) {
     layout_.exact = exact_.get();
     layout_.rounded = rounded_.get();
     layout_.summaries = summaries_.get();
@@ -107,10 +109,10 @@ class CudaBackend final : public Backend {
     }
   }
 
-  const std::vector<double>& correlations() override {
+  Correlations correlations() override {
     host_correlations_.resize(triangle_size(columns_));
     download(host_correlations_.data(), layout_.correlations, host_correlations_.size());
-    return host_correlations_;
+    return {host_correlations_.data()};
   }
 
   const std::vector<ColumnSummary>& summaries() override {
@@ -139,22 +141,26 @@ class CudaBackend final : public Backend {
     return exact;
   }
 
-  std::vector<Line> regress_out(Variable root, const Variables& others) override {
+  const std::vector<double>& regress_out(Variable root, const Variables& others) override {
     std::vector<Pair> pairs;
     for (const Variable variable : others) pairs.push_back({variable, root});
     const Regressions job = fit_lines(pairs.data(), static_cast<unsigned>(pairs.size()));
-    std::vector<Line> lines = replace(job);
+    const std::vector<Line> lines = replace(job);
     // Not waited for: it runs while the host chooses the next tests.
     launch(update_correlations, pairs.size() * kBlock, layout_, job);
-    return lines;
+    for (std::size_t k = 0; k < others.size(); ++k) {
+      loadings_.add(others[k], &lines[k].slope, 1, lines[k].deviation);
+    }
+    return loadings_.share;
   }
 
-  std::vector<Shape> shapes() override {
+  Loadings finish() override {
     launch(sum_powers, threads_for(columns_), layout_, columns_, scratch<TwoSums<double>>());
     launch(finish_shapes, columns_, layout_, columns_, scratch<TwoSums<double>>(),
            results<Shape>());
     synchronize();
-    return {results<Shape>(), results<Shape>() + columns_};
+    loadings_.shapes.assign(results<Shape>(), results<Shape>() + columns_);
+    return std::move(loadings_);
   }
 
   Batching batching(std::size_t remaining) const override {
@@ -237,6 +243,7 @@ class CudaBackend final : public Backend {
   Upload<Pair> pairs_;
   Upload<Variable> variables_;
   PinnedArray<Line> results_;
+  Loadings loadings_;
   std::vector<double> host_correlations_;
   std::vector<ColumnSummary> host_summaries_;
 };

@@ -152,7 +152,8 @@ __device__ inline Estimate statistic_of(const Layout& layout, Pair pair,
   const ColumnSummary y = layout.summaries[pair.second];
   if (choose_screen(c, x, y) == Screen::kNone) return {0, kUnbounded};
   return screened_pair(c, x, y, mean_of(forward, parts, layout.rows),
-                       mean_of(backward, parts, layout.rows), kCudaKernelError);
+                       mean_of(backward, parts, layout.rows),
+                       {{kCudaKernelError, kCudaKernelError}});
 }
 
 // `partial` holds all forward sums, then all backward ones.

@@ -1,6 +1,5 @@
 #include "fit/fit.h"
 
-#include "cpu/cpu_backend.h"
 #include "edges/known_order.h"
 
 namespace paralingam {
@@ -39,7 +38,7 @@ Fit fit_in_order(Table table, const Variables& order, std::size_t given, const F
   Fit fit;
   fit.simd = kernels.name;
   fit.threads = pool.threads();
-  fit.ordered.groups.push_back(regress_in_order(*make_cpu_backend(table, kernels, pool), order));
+  fit.ordered.groups.push_back(regress_in_order(table, order, kernels, pool));
   fit.edges.push_back(estimate_edges(fit.ordered.groups.front(), priced_rows(table, 0, options),
                                      {options.edges, options.penalty, options.prior, given},
                                      kernels, pool));

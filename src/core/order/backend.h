@@ -4,7 +4,8 @@
 #include <vector>
 
 #include "common/table.h"
-#include "order/regression.h"
+#include "order/correlations.h"
+#include "order/loadings.h"
 #include "order/score.h"
 #include "order/screening.h"
 
@@ -18,11 +19,6 @@ struct Pair {
 struct ExactResidual {
   double negentropy;
   double deviation;
-};
-
-struct Shape {
-  double skewness;
-  double kurtosis;
 };
 
 // How a search should trade wasted tests against round trips.
@@ -61,8 +57,8 @@ class Backend {
   // `stale` of them.
   virtual void measure_correlations(const Variables& variables, std::size_t stale) = 0;
 
-  // Laid out by triangle_index(), and valid until the next call.
-  virtual const std::vector<double>& correlations() = 0;
+  // Valid until the next call.
+  virtual Correlations correlations() = 0;
 
   // Of every column, and valid until the next call.
   virtual const std::vector<ColumnSummary>& summaries() = 0;
@@ -75,11 +71,12 @@ class Backend {
   virtual std::vector<ExactResidual> settle(const std::vector<Pair>& regressions) = 0;
 
   // Replaces each of `others`, which ascend, by its standardised residual on `root`, and updates
-  // their correlations without reading the rows.
-  virtual std::vector<Line> regress_out(Variable root, const Variables& others) = 0;
+  // their correlations, which must have been measured. Returns what is left of every column's
+  // original deviation: roughly, but on the same side of kDeterminedShare as finish() will.
+  virtual const std::vector<double>& regress_out(Variable root, const Variables& others) = 0;
 
-  // Of every column, as it was last left.
-  virtual std::vector<Shape> shapes() = 0;
+  // Comes last.
+  virtual Loadings finish() = 0;
 
   virtual Batching batching(std::size_t remaining) const = 0;
 

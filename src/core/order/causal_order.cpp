@@ -78,23 +78,29 @@ bool is_determined(const std::vector<Residuals>& groups, Variable variable) {
   throw PartlyDetermined(variable, first - groups.begin());
 }
 
-void regress_out(Variable root, const Variables& remaining, Residuals& residuals,
-                 CausalOrder& result) {
-  result.free.push_back(root);
-  const std::vector<double> loadings = residuals.regress_out(root, remaining);
-  for (std::size_t k = 0; k < remaining.size(); ++k)
-    result.loadings[remaining[k]].push_back(loadings[k]);
-}
-
-void describe_residuals(const Residuals& residuals, CausalOrder& result) {
-  result.units = residuals.units();
-  result.shapes = residuals.backend().shapes();
-  for (Variable variable = 0; variable < result.units.size(); ++variable) {
-    result.share.push_back(residuals.share(variable));
+Variables take_determined(const std::vector<Residuals>& groups, Variables& remaining) {
+  Variables determined;
+  std::size_t kept = 0;
+  for (const Variable variable : remaining) {
+    if (is_determined(groups, variable)) {
+      determined.push_back(variable);
+    } else {
+      remaining[kept++] = variable;
+    }
   }
+  remaining.resize(kept);
+  return determined;
 }
 
 }  // namespace
+
+void describe_residuals(const Residuals& residuals, CausalOrder& result) {
+  Loadings loadings = residuals.backend().finish();
+  result.loadings = std::move(loadings.on_roots);
+  result.share = std::move(loadings.share);
+  result.shapes = std::move(loadings.shapes);
+  result.units = residuals.units();
+}
 
 std::vector<CausalOrder> find_shared_order(const std::vector<Group>& groups, SearchKind search_kind,
                                            const Prior& prior, Monitor& monitor) {
@@ -105,8 +111,7 @@ std::vector<CausalOrder> find_shared_order(const std::vector<Group>& groups, Sea
   const std::unique_ptr<Search> search = make_search(search_kind, residuals, prior, monitor);
   Scoreboard board(residuals, monitor);
   Lineup lineup(prior, variables);
-  std::vector<CausalOrder> results(groups.size());
-  for (CausalOrder& result : results) result.loadings.resize(variables);
+  Variables roots;
 
   Variables remaining(variables);
   std::iota(remaining.begin(), remaining.end(), 0);
@@ -120,19 +125,15 @@ std::vector<CausalOrder> find_shared_order(const std::vector<Group>& groups, Sea
     lineup.append(root);
     remaining.erase(std::find(remaining.begin(), remaining.end(), root));
 
-    for (std::size_t g = 0; g < groups.size(); ++g)
-      regress_out(root, remaining, residuals[g], results[g]);
-    Variables determined;
-    Variables undetermined;
-    for (const Variable variable : remaining) {
-      (is_determined(residuals, variable) ? determined : undetermined).push_back(variable);
-    }
-    lineup.append_determined(determined);
-    remaining = std::move(undetermined);
+    roots.push_back(root);
+    for (Residuals& group : residuals) group.regress_out(root, remaining);
+    lineup.append_determined(take_determined(residuals, remaining));
   }
 
+  std::vector<CausalOrder> results(groups.size());
   for (std::size_t g = 0; g < groups.size(); ++g) {
     results[g].order = lineup.order();
+    results[g].free = roots;
     results[g].pair_tests = board.pair_tests();
     describe_residuals(residuals[g], results[g]);
   }

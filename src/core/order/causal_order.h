@@ -5,7 +5,7 @@
 
 #include "common/monitor.h"
 #include "common/prior.h"
-#include "order/backend.h"
+#include "order/residuals.h"
 
 namespace paralingam {
 
@@ -37,6 +37,9 @@ struct CausalOrder {
     return variables;
   }
 };
+
+// Fills in the loadings, shares, units and shapes, once every root has been regressed out.
+void describe_residuals(const Residuals& residuals, CausalOrder& result);
 
 struct Group {
   Backend& backend;

@@ -66,18 +66,18 @@ void PartnerRanking::guess(Variable i, Variable j, double correlation) {
 void PartnerRanking::rank_untested(const Variables& remaining, Backend& backend) {
   const std::vector<ColumnSummary>& summaries = backend.summaries();
   for (const Variable i : remaining) negentropies_[i] = negentropy(summaries[i].moments);
-  const std::vector<double>& correlations = backend.correlations();
+  const Correlations correlation = backend.correlations();
   for (const Variable i : remaining) {
     for (const Variable j : remaining) {
       if (j == i) break;
-      if (!was_tested(i, j)) guess(i, j, correlations[triangle_index(i, j)]);
+      if (!was_tested(i, j)) guess(i, j, correlation(i, j));
     }
   }
 }
 
 void PartnerRanking::rank_changed(const Variables& remaining, Backend& backend) {
   const std::vector<ColumnSummary>& summaries = backend.summaries();
-  const std::vector<double>& correlations = backend.correlations();
+  const Correlations correlation = backend.correlations();
   std::size_t changed = 0;
   for (const Variable i : remaining) {
     if (summaries[i].share > kChangedShare * shares_[i]) continue;
@@ -85,7 +85,7 @@ void PartnerRanking::rank_changed(const Variables& remaining, Backend& backend) 
     negentropies_[i] = negentropy(summaries[i].moments);
     for (const Variable j : remaining) {
       if (j == i) continue;
-      const double c = correlations[triangle_index(i, j)];
+      const double c = correlation(i, j);
       if (!was_tested(i, j) || std::fabs(c) < kLastingCorrelation) guess(i, j, c);
     }
     if (++changed == kMostChanged) return;
@@ -133,8 +133,8 @@ void PartnerRanking::request_best(Scoreboard& board, Variable variable, std::siz
 
 void PartnerRanking::learn(const Scoreboard& board) {
   for (const auto& [pair, to_first, to_second] : board.results()) {
-    set(pair.first, pair.second, rank_of(to_first) + 1);
-    set(pair.second, pair.first, rank_of(to_second) + 1);
+    set(pair.first, pair.second, rank_of(static_cast<float>(to_first.upper)) + 1);
+    set(pair.second, pair.first, rank_of(static_cast<float>(to_second.upper)) + 1);
   }
 }
 

@@ -2,12 +2,17 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace paralingam {
 namespace {
 
 // A wider bound would dismiss so little that settling at once is cheaper.
 constexpr double kWidestUsefulError = 1e-3;
+
+// Deferred roots magnify the error of a covariance, and of both variances, by the squared growth.
+constexpr double kMostDrift =
+    kCorrelationTolerance / (2 * kMostDeferredGrowth * kMostDeferredGrowth);
 
 double rounding_of_a_correlation(std::size_t rows) {
   return 0x1p-53 * (96 + static_cast<double>(rows) / 1024);
@@ -44,12 +49,13 @@ void Residuals::test(const std::vector<Pair>& pairs, std::vector<Estimate>& stat
 
 std::vector<double> Residuals::settle(const std::vector<Pair>& pairs) {
   if (pairs.empty()) return {};
+  // A variable's regressions stand together, for a back end that must first bring it up to date.
   std::vector<Pair> regressions;
+  std::vector<std::size_t> places;
   for (const Pair pair : pairs) {
+    places.push_back(regressions.size());
     regressions.push_back(pair);
     regressions.push_back({pair.second, pair.first});
-  }
-  for (const Pair pair : pairs) {
     for (const Variable variable : {pair.first, pair.second}) {
       if (negentropy_[variable]) continue;
       negentropy_[variable] = 0;
@@ -57,15 +63,16 @@ std::vector<double> Residuals::settle(const std::vector<Pair>& pairs) {
     }
   }
   const std::vector<ExactResidual> exact = backend_.settle(regressions);
-  for (std::size_t k = 2 * pairs.size(); k < regressions.size(); ++k) {
-    negentropy_[regressions[k].first] = exact[k].negentropy;
+  for (std::size_t k = 0; k < regressions.size(); ++k) {
+    const auto [target, regressor] = regressions[k];
+    if (regressor == kNoVariable) negentropy_[target] = exact[k].negentropy;
   }
 
   std::vector<double> statistics(pairs.size(), 0);
   for (std::size_t k = 0; k < pairs.size(); ++k) {
     const auto [i, j] = pairs[k];
-    const ExactResidual ij = exact[2 * k];
-    const ExactResidual ji = exact[2 * k + 1];
+    const ExactResidual ij = exact[places[k]];
+    const ExactResidual ji = exact[places[k] + 1];
     if (std::min(share_[i] * ij.deviation, share_[j] * ji.deviation) < kDeterminedShare) continue;
     statistics[k] =
         pair_statistic(ij.negentropy - *negentropy_[i], ji.negentropy - *negentropy_[j]);
@@ -73,33 +80,31 @@ std::vector<double> Residuals::settle(const std::vector<Pair>& pairs) {
   return statistics;
 }
 
-std::vector<double> Residuals::regress_out(Variable root, const Variables& others) {
-  if (others.empty()) return {};
-  const std::vector<Line> lines = backend_.regress_out(root, others);
-  std::vector<double> coefficients(others.size());
-  for (std::size_t k = 0; k < others.size(); ++k) {
-    const Variable variable = others[k];
-    const double gain = inverse_deviation(lines[k]);
-    coefficients[k] = share_[variable] * lines[k].slope;
-    share_[variable] *= lines[k].deviation;
-    drift_[variable] = (drift_[variable] + fresh_drift_) * gain * gain;
+void Residuals::regress_out(Variable root, const Variables& others) {
+  if (others.empty()) return;
+  const std::vector<double>& shares = backend_.regress_out(root, others);
+  bool has_drifted = false;
+  for (const Variable variable : others) {
+    const double before = std::exchange(share_[variable], shares[variable]);
     negentropy_[variable].reset();
+    if (is_determined(variable)) continue;
+    const double gain = before / share_[variable];
+    drift_[variable] = (drift_[variable] + fresh_drift_) * gain * gain;
+    has_drifted = has_drifted || drift_[variable] > kMostDrift;
   }
-  measure_drifted(others);
-  return coefficients;
+  if (has_drifted) measure_drifted(others);
 }
 
 // Each update divides the error so far by the variance that is left, so unguarded it diverges.
-// The tolerance is reached when a variance has shrunk at most a million-fold.
+// Variables that would soon follow are measured in the same pass over the table.
 void Residuals::measure_drifted(const Variables& remaining) {
   Variables drifted;
   Variables sound;
   for (const Variable variable : remaining) {
     if (is_determined(variable)) continue;
-    (drift_[variable] > kCorrelationTolerance ? drifted : sound).push_back(variable);
+    (drift_[variable] > kMostDrift / 4 ? drifted : sound).push_back(variable);
   }
   const std::size_t stale = drifted.size();
-  if (stale == 0) return;
   for (const Variable variable : drifted) drift_[variable] = fresh_drift_;
   for (const Variable variable : sound) drifted.push_back(variable);
   backend_.measure_correlations(drifted, stale);

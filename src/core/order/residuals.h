@@ -28,8 +28,7 @@ class Residuals {
   // I(first, second) for each pair, in double.
   std::vector<double> settle(const std::vector<Pair>& pairs);
 
-  // Returns, for each of `others`, its standardised original's coefficient on the root's residual.
-  std::vector<double> regress_out(Variable root, const Variables& others);
+  void regress_out(Variable root, const Variables& others);
 
  private:
   void measure_drifted(const Variables& remaining);

@@ -80,52 +80,46 @@ void Scoreboard::run_pending() {
     }
     add(pending_[k].first, first);
     add(pending_[k].second, second);
-    results_.push_back(
-        {pending_[k], static_cast<float>(first.upper), static_cast<float>(second.upper)});
+    results_.push_back({pending_[k], {first.lower, first.upper}, {second.lower, second.upper}});
   }
   pair_tests_ += pending_.size();
   pending_.clear();
   monitor_.poll();
 }
 
-double Scoreboard::exact_score(Variable variable) {
-  std::vector<Pair> may_hurt;
+std::vector<Harm> Scoreboard::screened_harms(Variable variable) const {
+  std::vector<Harm> harms;
   for (const auto& [pair, to_first, to_second] : results_) {
-    if (pair.first == variable && to_first > 0) may_hurt.push_back(pair);
-    if (pair.second == variable && to_second > 0) may_hurt.push_back({variable, pair.first});
+    if (pair.first == variable && to_first.upper > 0) {
+      harms.push_back({pair.second, to_first.lower, to_first.upper});
+    }
+    if (pair.second == variable && to_second.upper > 0) {
+      harms.push_back({pair.first, to_second.lower, to_second.upper});
+    }
   }
-  // The sum must not depend on the order in which a search happened to test.
-  std::sort(may_hurt.begin(), may_hurt.end(), [](Pair a, Pair b) { return a.second < b.second; });
-  double score = 0;
+  return harms;
+}
+
+std::vector<double> Scoreboard::settled_harms(const std::vector<Pair>& pairs) {
+  std::vector<double> harms(pairs.size(), 0);
   for (std::size_t g = 0; g < groups_.size(); ++g) {
-    for (const double statistic : groups_[g].settle(may_hurt))
-      score += weights_[g] * harm(statistic);
+    const std::vector<double> statistics = groups_[g].settle(pairs);
+    for (std::size_t k = 0; k < pairs.size(); ++k) harms[k] += weights_[g] * harm(statistics[k]);
   }
   monitor_.poll();
-  return score;
+  return harms;
 }
 
 Variable Scoreboard::root() {
-  std::vector<std::pair<double, Variable>> contenders;
+  std::vector<Finalist> finalists;
   for (const Variable variable : candidates_) {
     if (leader_.can_lose_to(variable, lower(variable))) {
-      contenders.emplace_back(counted(lower(variable)), variable);
+      finalists.push_back({variable, lower(variable), scores_[variable].upper});
     }
   }
-  if (contenders.size() == 1) return contenders.front().second;
-
-  std::sort(contenders.begin(), contenders.end());
-  Leader settled;
-  for (auto& [score, variable] : contenders) {
-    if (!settled.can_lose_to(variable, score)) continue;
-    score = exact_score(variable);
-    settled.offer(variable, score);
-  }
-  Variable first = kNoVariable;
-  for (const auto& [score, variable] : contenders) {
-    if (settled.can_lose_to(variable, score)) first = std::min(first, variable);
-  }
-  return first;
+  if (finalists.size() == 1) return finalists.front().variable;
+  return run_off(finalists, {[&](Variable variable) { return screened_harms(variable); },
+                             [&](const std::vector<Pair>& pairs) { return settled_harms(pairs); }});
 }
 
 }  // namespace paralingam

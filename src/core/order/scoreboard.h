@@ -4,6 +4,7 @@
 
 #include "common/monitor.h"
 #include "order/residuals.h"
+#include "order/run_off.h"
 
 namespace paralingam {
 
@@ -11,11 +12,16 @@ namespace paralingam {
 // A search requests tests until no candidate is open; root() then names the winner.
 class Scoreboard {
  public:
-  // Upper bounds on what one test added to each variable's score.
+  struct Bounds {
+    double lower;
+    double upper;
+  };
+
+  // What one test added to each variable's score.
   struct Result {
     Pair pair;
-    float harm_to_first;
-    float harm_to_second;
+    Bounds harm_to_first;
+    Bounds harm_to_second;
   };
 
   // A score is the sum of the groups' scores, weighted by their shares of the rows.
@@ -61,7 +67,8 @@ class Scoreboard {
   enum class Role : std::uint8_t { kGone, kPartner, kCandidate };
 
   void add(Variable variable, PartialScore harm);
-  double exact_score(Variable variable);
+  std::vector<Harm> screened_harms(Variable variable) const;
+  std::vector<double> settled_harms(const std::vector<Pair>& pairs);
 
   std::vector<Residuals>& groups_;
   std::vector<double> weights_;

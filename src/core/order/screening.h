@@ -16,6 +16,9 @@ namespace paralingam {
 constexpr double kFloatRounding = 0x1p-24;
 // The most that an updated correlation may be off by. Residuals measures it again before then.
 constexpr double kCorrelationTolerance = 1e-8;
+// A back end may take slopes from the correlations for a while, as long as each residual's weights
+// on the columns that it started from add up to no more than this, in size.
+constexpr double kMostDeferredGrowth = 8;
 // Float32 cancels in x - c y when sqrt(1 - c^2) is under this.
 constexpr double kLeastScreenedDeviation = 4e-3;
 // The difference screen is slower, and past this correlation I is usually large.
@@ -32,6 +35,9 @@ struct ColumnSummary {
 
 enum class Screen { kNone, kDirect, kDifference };
 
+// Unlike std::fmax(), this is no call, and unlike std::max() it is there on a device.
+PARALINGAM_HOST_DEVICE inline double greater(double a, double b) { return a > b ? a : b; }
+
 // Written as a quotient, k - 1 does not cancel.
 PARALINGAM_HOST_DEVICE inline double gain_less_one(double c) {
   const double deviation = std::sqrt(1 - c * c);
@@ -44,8 +50,14 @@ PARALINGAM_HOST_DEVICE inline double gain_less_one(double c) {
 PARALINGAM_HOST_DEVICE inline Moments series_remainder(double spread, const ColumnSummary& x,
                                                        const ColumnSummary& y) {
   const double fifth =
-      spread * spread * spread * spread * spread * std::fmax(x.fifth_power, y.fifth_power);
+      spread * spread * spread * spread * spread * greater(x.fifth_power, y.fifth_power);
   return {fifth * (4.2 / 1920), fifth * (15.1 / 1920)};
+}
+
+// With a unit variance, the mean of |x|^3 is at most the cube root of the mean of |x|^5. Its
+// tangent at 2.5^3 is quicker, and lies above it.
+PARALINGAM_HOST_DEVICE inline double third_power_bound(double fifth_power) {
+  return fifth_power < 64 ? (5 + 0.16 * fifth_power) * (1.0 / 3) : std::cbrt(fifth_power);
 }
 
 // Kernels count d in units of sqrt(24), which takes the constants out of the series.
@@ -55,11 +67,21 @@ constexpr double kStepUnit = 4.898979485566356196;
 constexpr double kStepTanhError = 19;
 constexpr double kStepBellError = 54;
 
-// d = stretch x - slope y, in those units.
+// What a back end's arithmetic adds.
+struct KernelError {
+  // To a moment that it measures directly.
+  Moments moment;
+  // To f'(m), in roundings.
+  Moments slope = {kStepTanhError, kStepBellError};
+  // To f'''(m).
+  Moments third_derivative = {0, 0};
+};
+
+// d = stretch x - slope y, in units of `unit`.
 struct Step {
-  PARALINGAM_HOST_DEVICE explicit Step(double c)
-      : stretch(static_cast<float>(gain_less_one(c) / kStepUnit)),
-        slope(static_cast<float>(c * (1 + gain_less_one(c)) / kStepUnit)) {}
+  PARALINGAM_HOST_DEVICE explicit Step(double c, double unit = kStepUnit)
+      : stretch(static_cast<float>(gain_less_one(c) / unit)),
+        slope(static_cast<float>(c * (1 + gain_less_one(c)) / unit)) {}
 
   float stretch;
   float slope;
@@ -84,7 +106,7 @@ PARALINGAM_HOST_DEVICE inline Screen choose_screen(double c, const ColumnSummary
                                                    const ColumnSummary& y) {
   // Past the second limit, a pair could be determined without float32 cancelling.
   if (1 - c * c <= kLeastScreenedDeviation * kLeastScreenedDeviation ||
-      std::fmin(x.share, y.share) * kLeastScreenedDeviation < 2 * kDeterminedShare) {
+      (x.share < y.share ? x.share : y.share) * kLeastScreenedDeviation < 2 * kDeterminedShare) {
     return Screen::kNone;
   }
   const bool is_tighter = std::fabs(c) < kLargestDifferencedCorrelation &&
@@ -100,40 +122,51 @@ PARALINGAM_HOST_DEVICE inline Estimate square_gain(double weight, Estimate start
 }
 
 // The negentropy that `column` gains when its moments move by `step`.
-PARALINGAM_HOST_DEVICE inline Estimate negentropy_gain(Moments column, double column_error,
+PARALINGAM_HOST_DEVICE inline Estimate negentropy_gain(Moments column, Moments column_error,
                                                        Moments step, Moments step_error) {
   const Estimate even =
-      square_gain(kLogCoshWeight, {column.log_cosh - kGaussianLogCosh, column_error},
+      square_gain(kLogCoshWeight, {column.log_cosh - kGaussianLogCosh, column_error.log_cosh},
                   {step.log_cosh, step_error.log_cosh});
   const Estimate odd =
-      square_gain(kGaussWeight, {column.gauss, column_error}, {step.gauss, step_error.gauss});
+      square_gain(kGaussWeight, {column.gauss, column_error.gauss}, {step.gauss, step_error.gauss});
   return {even.value + odd.value, even.error + odd.error};
 }
 
 // I(x, y), from what the chosen screen, which is not kNone, measured for x on y and for y on x.
-// `kernel_error` bounds what the back end's arithmetic adds to a moment that it measures directly.
+// The float32 copies may be off by a root mean square of `staleness`, beyond their own rounding.
 PARALINGAM_HOST_DEVICE inline Estimate screened_pair(double c, const ColumnSummary& x,
                                                      const ColumnSummary& y, Moments xy, Moments yx,
-                                                     double kernel_error) {
+                                                     const KernelError& kernel,
+                                                     double staleness = 0) {
   const double k = 1 + gain_less_one(c);
-  const double column_error = kFloatRounding + kernel_error;
+  const double spread = k - 1 + k * std::fabs(c);
+  const Moments summary_error = {kFloatRounding + kernel.moment.log_cosh,
+                                 kFloatRounding + kernel.moment.gauss};
   // A wrong c moves both x - c y and k.
-  double error = kCorrelationTolerance * (k + k * k * std::fabs(c)) * 1.01;
-  Moments step_error = {error, error};
+  const double error = kCorrelationTolerance * (k + k * k * std::fabs(c)) * 1.01;
+  // Stale copies move both ends of a step alike, but for the step itself and for the bend of the
+  // integrand over it. The second derivatives are at most 1 and 1.39.
+  Moments step_error = {error + 2 * spread * staleness, error + 2.4 * spread * staleness};
   if (choose_screen(c, x, y) == Screen::kDirect) {
     // Rounding x costs k; rounding y, c and their product costs 3 k |c|; the subtraction costs 1.
-    error += kFloatRounding * (k * (1 + 3 * std::fabs(c)) + 1) + kernel_error + column_error;
-    step_error = {error, error};
+    const double rounding = kFloatRounding * (k * (1 + 3 * std::fabs(c)) + 1);
+    step_error.log_cosh += rounding + kernel.moment.log_cosh + summary_error.log_cosh;
+    step_error.gauss += rounding + kernel.moment.gauss + summary_error.gauss;
     xy = {xy.log_cosh - x.moments.log_cosh, xy.gauss - x.moments.gauss};
     yx = {yx.log_cosh - y.moments.log_cosh, yx.gauss - y.moments.gauss};
   } else {
+    const double cube = third_power_bound(greater(x.fifth_power, y.fifth_power));
+    const double third_order = spread * spread * spread * cube * (1.0 / 24);
+    const Moments remainder = series_remainder(spread, x, y);
     // In roundings of d: 4 from forming it, 6 from forming m, 4 from the products and 18 from the
     // sums.
-    const double spread = k - 1 + k * std::fabs(c);
-    const Moments remainder = series_remainder(spread, x, y);
-    step_error.log_cosh += (32 + kStepTanhError) * kFloatRounding * spread + remainder.log_cosh;
-    step_error.gauss += (32 + kStepBellError) * kFloatRounding * spread + remainder.gauss;
+    step_error.log_cosh += (32 + kernel.slope.log_cosh) * kFloatRounding * spread +
+                           kernel.third_derivative.log_cosh * third_order + remainder.log_cosh;
+    step_error.gauss += (32 + kernel.slope.gauss) * kFloatRounding * spread +
+                        kernel.third_derivative.gauss * third_order + remainder.gauss;
   }
+  const Moments column_error = {summary_error.log_cosh + staleness,
+                                summary_error.gauss + staleness};
   const Estimate of_x = negentropy_gain(x.moments, column_error, xy, step_error);
   const Estimate of_y = negentropy_gain(y.moments, column_error, yx, step_error);
   return {pair_statistic(of_x.value, of_y.value), of_x.error + of_y.error};

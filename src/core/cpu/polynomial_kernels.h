@@ -1,15 +1,47 @@
-// The difference screen of order/screening.h.
+// The float32 screens of order/screening.h, for vectors too short to hold a table.
 #pragma once
 
 #include <algorithm>
 
 #include "cpu/exponential.h"
 #include "cpu/kernels.h"
+#include "cpu/moment_kernels.h"
 
 namespace paralingam {
 namespace {
 
 using Floats = Vector<float>;
+
+// What the float32 kernels' own arithmetic adds to a moment, in roundings, for a unit variance.
+//   log cosh: 6 from summing |u| four at a time, 4 sums to a block; 2 from each factor of the
+//     product; and half of the exponential's error, which is 1.6 from the polynomial, 3 from
+//     evaluating it and 1 from its argument.
+//   u exp(-u^2 / 2), which is under 0.61: 7 from the sum and 4.6 from the exponential, both
+//     relative, and 3 from the argument.
+constexpr KernelError kKernelError = {{11 * kFloatRounding, 11 * kFloatRounding}};
+
+PARALINGAM_TARGET inline std::array<Moments, 2> screen_directly(FloatPair pair, std::size_t rows,
+                                                                double c, FloatPair upcoming) {
+  const auto [x, y] = pair;
+  return moments<Source::kBothResiduals>(x, y, rows, static_cast<float>(c),
+                                         1 / std::sqrt(1 - c * c), upcoming);
+}
+
+PARALINGAM_TARGET inline ColumnSummary summarize_column(const float* x, std::size_t rows,
+                                                        double share, Upcoming upcoming) {
+  Doubles fifth_powers = {};
+  for (std::size_t row = 0; row < rows; row += kRowStep) {
+    Vector<float> sum = {};
+    PARALINGAM_UNROLL
+    for (std::size_t k = 0; k < kRowStep; k += kLanes<float>) {
+      const Vector<float> size = magnitude<float>(load(x + row + k));
+      sum += size * (size * size) * (size * size);
+    }
+    fifth_powers += in_double(sum);
+  }
+  return {moments<Source::kColumn>(x, x, rows, 0.0F, 1, upcoming)[0],
+          total(fifth_powers) / static_cast<double>(rows), share};
+}
 
 // Past this, tanh is within 4 roundings of 1, and the other derivatives have vanished.
 constexpr float kLargestMiddle = 8;
@@ -33,8 +65,9 @@ PARALINGAM_INLINE Floats bell(Floats s) {
   return times_power_of_two<float>(power, rounded);
 }
 
-PARALINGAM_TARGET inline std::array<Moments, 2> screen_differences(const float* x, const float* y,
-                                                                   std::size_t rows, double c) {
+PARALINGAM_TARGET inline std::array<Moments, 2> screen_differences(FloatPair pair, std::size_t rows,
+                                                                   double c, FloatPair upcoming) {
+  const auto [x, y] = pair;
   // Residuals in flight. The spills of eight cost less than the waiting of fewer.
   constexpr std::size_t kCount = 8;
   constexpr std::size_t kStep = kCount / 2 * kLanes<float>;
@@ -53,6 +86,7 @@ PARALINGAM_TARGET inline std::array<Moments, 2> screen_differences(const float* 
     Floats block_log_cosh[2] = {};
     Floats block_gauss[2] = {};
     for (std::size_t row = block; row < block_end; row += kStep) {
+      upcoming.fetch(row, kStep);
       Floats d[kCount];
       Floats m[kCount];
       Floats s[kCount];

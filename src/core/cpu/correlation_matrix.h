@@ -1,0 +1,46 @@
+#pragma once
+
+#include <vector>
+
+#include "cpu/columns.h"
+#include "cpu/thread_pool.h"
+#include "order/correlations.h"
+
+namespace paralingam {
+
+// The correlations of the residuals. Roots can be deferred: their slopes then come from the
+// correlations themselves, until update() brings those that were measured on the rows.
+class CorrelationMatrix {
+ public:
+  CorrelationMatrix(std::size_t variables, std::size_t most_deferred, const Kernels& kernels,
+                    ThreadPool& pool);
+
+  Correlations view() const;
+
+  // As Backend::measure_correlations(), with no root deferred.
+  void measure(const Columns<double>& columns, std::size_t rows, const Variables& variables,
+               std::size_t stale);
+
+  // Gives the line of each of `others` on `root`. False, with nothing changed, if that would
+  // magnify errors past kMostDeferredGrowth, or leave a variable close to determined.
+  bool defer(Variable root, const Variables& others, const std::vector<double>& shares,
+             std::vector<Line>& lines);
+
+  // Takes `count` roots out, in place of any that were deferred. `slopes` has a row for each root,
+  // and like `gains` an entry for each variable.
+  void update(const Variables& others, const std::vector<double>& slopes, std::size_t count,
+              const std::vector<double>& gains);
+
+ private:
+  std::size_t most_deferred_;
+  const Kernels& kernels_;
+  ThreadPool& pool_;
+  std::vector<double> triangle_;
+  std::size_t deferred_ = 0;
+  std::vector<double> loadings_;
+  std::vector<double> gains_;
+  // The sum of the sizes of a residual's weights on the columns as they were last updated.
+  std::vector<double> growth_;
+};
+
+}  // namespace paralingam
