@@ -2,7 +2,6 @@
 #include <numeric>
 #include <random>
 
-#include "cpu/cpu_backend.h"
 #include "edges/adaptive_lasso.h"
 #include "edges/known_order.h"
 #include "edges/reflected_set.h"
@@ -48,7 +47,7 @@ int compare_paths(const LassoOptions& other) {
 CausalOrder listed_order(const Data& data, ThreadPool& pool) {
   Variables columns(data.columns);
   std::iota(columns.begin(), columns.end(), 0);
-  return regress_in_order(*make_cpu_backend(data.table(), find_kernels(""), pool), columns);
+  return regress_in_order(data.table(), columns, find_kernels(""), pool);
 }
 
 // What an active set must hold, solved from nothing.
