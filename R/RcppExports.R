@@ -5,6 +5,30 @@ core_adjust <- function(values, covariates, threads) {
     .Call(`_paralingam_core_adjust`, values, covariates, threads)
 }
 
+core_product <- function(left, right, is_crossed, options) {
+    .Call(`_paralingam_core_product`, left, right, is_crossed, options)
+}
+
+core_least_squares <- function(predictors, responses, tolerance, options) {
+    .Call(`_paralingam_core_least_squares`, predictors, responses, tolerance, options)
+}
+
+core_positive_inverse <- function(symmetric, options) {
+    .Call(`_paralingam_core_positive_inverse`, symmetric, options)
+}
+
+core_spectral_radius <- function(square, options) {
+    .Call(`_paralingam_core_spectral_radius`, square, options)
+}
+
+core_ica <- function(values, start, options, progress) {
+    .Call(`_paralingam_core_ica`, values, start, options, progress)
+}
+
+core_standardized <- function(values, center, scale) {
+    .Call(`_paralingam_core_standardized`, values, center, scale)
+}
+
 core_simd_levels <- function() {
     .Call(`_paralingam_core_simd_levels`)
 }
@@ -39,6 +63,18 @@ core_column_facts <- function(values) {
 
 core_extremes <- function(values, ends) {
     .Call(`_paralingam_core_extremes`, values, ends)
+}
+
+core_last_slopes <- function(values, predictors, regressions, responses, options) {
+    .Call(`_paralingam_core_last_slopes`, values, predictors, regressions, responses, options)
+}
+
+core_propagate <- function(inputs, from, to, weights, order) {
+    .Call(`_paralingam_core_propagate`, inputs, from, to, weights, order)
+}
+
+core_summarize_effects <- function(replicates, units, probabilities) {
+    .Call(`_paralingam_core_summarize_effects`, replicates, units, probabilities)
 }
 
 core_fit <- function(tables, options, progress) {

@@ -22,15 +22,15 @@ usable_windows <- function(data, lags) {
 
 # `values` are standardised, which keeps the products of extreme ones in range. The `inputs` are
 # what the covariates add at each time.
-series_regression <- function(values, windows, covariates) {
+series_regression <- function(values, windows, covariates, threads = 1L) {
   design <- lagged_design(values, windows)
   present <- seq_len(ncol(values))
   if (is.null(covariates)) {
-    return(c(autoregression(design, present), list(inputs = 0)))
+    return(c(autoregression(design, present, threads), list(inputs = 0)))
   }
-  reduced <- autoregression(without_given(design, windows, covariates), present)
+  reduced <- autoregression(without_given(design, windows, covariates), present, threads)
   reduced$inputs <- design[, present, drop = FALSE] - reduced$residuals -
-    design[, -present, drop = FALSE] %*% reduced$coefficients
+    matrix_product(design[, -present, drop = FALSE], reduced$coefficients)
   reduced
 }
 
@@ -39,36 +39,40 @@ without_given <- function(design, windows, covariates) {
   if (is.null(covariates)) design else adjust(design, covariates)$residuals
 }
 
-autoregression <- function(design, present) {
-  fit <- stats::.lm.fit(design[, -present, drop = FALSE], cbind(design[, present], 1), tol = 1e-10)
-  fit$coefficients[seq_along(fit$pivot) > fit$rank, ] <- 0
-  list(coefficients = fit$coefficients[order(fit$pivot), present, drop = FALSE],
+autoregression <- function(design, present, threads = 1L) {
+  fit <- least_squares(design[, -present, drop = FALSE], cbind(design[, present], 1), 1e-10, threads)
+  list(coefficients = fit$coefficients[, present, drop = FALSE],
        residuals = fit$residuals[, present, drop = FALSE],
        unexplained_constant = fit$residuals[, -present, drop = FALSE])
 }
 
-lags_by_bic <- function(data, max_lags) {
+lags_by_bic <- function(data, max_lags, threads = 1L) {
   # Columns that are combinations of others would make every determinant zero.
   values <- unit_scaled(data$values)
-  decomposition <- qr(values, tol = 1e-9)
-  values <- values[, decomposition$pivot[seq_len(decomposition$rank)], drop = FALSE]
+  present <- setdiff(seq_len(ncol(values)), aliased_columns(values, 1e-9, threads))
+  values <- values[, present, drop = FALSE]
   count <- ncol(values)
   has_room <- function(lags) nrow(time_windows(data, lags)) >= 2 * count * (lags + 1)
   max_lags <- max_lags %||% max(1, Filter(has_room, 1:10))
   windows <- usable_windows(data, max_lags)
-  design <- without_given(lagged_design(values, windows), windows, data$covariates)
-  # Past its first k rows, this holds what the first k lagged columns leave.
-  rotated <- qr.qty(qr(design[, -seq_len(count)], tol = 0), design[, seq_len(count), drop = FALSE])
+  # With the present last, the factor's rows past the first k hold what k lagged columns leave.
+  design <- lagged_design(values, cbind(windows[, -1, drop = FALSE], windows[, 1]))
+  design <- without_given(design, windows, data$covariates)
+  block <- function(lag) (lag - 1) * count + seq_len(count)
+  rotated <- triangular_factor(design, threads = threads)[, block(max_lags + 1), drop = FALSE]
   rows <- nrow(design)
-  which.min(vapply(seq_len(max_lags), function(lags) {
-    left <- rotated[-seq_len(lags * count), , drop = FALSE]
-    determinant(crossprod(left))$modulus[[1]] + log(rows) / rows * lags * count^2
-  }, numeric(1)))
+  criteria <- numeric(max_lags)
+  left <- NULL
+  for (lags in max_lags:1) {
+    left <- triangular_factor(rbind(left, rotated[block(lags + 1), , drop = FALSE]), 0, threads)
+    criteria[lags] <- 2 * sum(log(diag(left))) + log(rows) / rows * lags * count^2
+  }
+  which.min(criteria)
 }
 
-largest_root <- function(coefficients) {
+largest_root <- function(coefficients, threads = 1L) {
   shift <- diag(1, nrow(coefficients), nrow(coefficients) - ncol(coefficients))
-  max(Mod(eigen(cbind(coefficients, shift), symmetric = FALSE, only.values = TRUE)$values))
+  spectral_radius(cbind(coefficients, shift), threads)
 }
 
 # Fills in the windows' rows one by one, so a row's past must come before it.

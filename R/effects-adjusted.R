@@ -78,22 +78,21 @@ with_linear_effects <- function(effects, block, query, sets, is_wanted) {
   }
   design <- adjusted_columns(block, used)
   scale <- query$scale[used]
-  # The triangular factor stands in for the rows in every regression.
-  triangle <- qr.R(qr(standardized(design, colMeans(design), scale), tol = 0))
-  for (k in active) {
-    predictors <- match(c(sets[[k]], query$sources[k]), used)
-    responses <- match(query$targets[is_wanted[k, ]], used)
-    units <- scale[responses] / scale[predictors[length(predictors)]]
-    freedom <- rows - length(predictors) - 1
-    slopes <- last_slopes(triangle[, predictors, drop = FALSE], triangle[, responses, drop = FALSE])
-    if (!isTRUE(slopes$share >= determined_share)) {
-      effects$is_aliased[k, is_wanted[k, ]] <- TRUE
-      next
-    }
-    effects$freedom[k, is_wanted[k, ]] <- freedom
-    effects$estimate[k, is_wanted[k, ]] <- units * slopes$estimate
-    effects$std.error[k, is_wanted[k, ]] <- units * slopes$spread / sqrt(freedom)
-  }
+  cells <- which(is_wanted)
+  regression <- match(row(is_wanted)[cells], active)
+  response <- match(query$targets, used)[col(is_wanted)[cells]]
+  place <- replace(integer(max(used)), used, seq_along(used))
+  predictors <- lapply(active, function(k) place[c(sets[[k]], query$sources[k])])
+  slopes <- checked_result(core_last_slopes(standardized(design, colMeans(design), scale),
+                                            predictors, regression, response, algebra_options()))
+  units <- scale[response] / query$scale[query$sources[active]][regression]
+  freedom <- (rows - lengths(predictors) - 1)[regression]
+  is_known <- (slopes$share >= determined_share)[regression]
+  effects$is_aliased[cells[!is_known]] <- TRUE
+  cells <- cells[is_known]
+  effects$freedom[cells] <- freedom[is_known]
+  effects$estimate[cells] <- (units * slopes$estimate)[is_known]
+  effects$std.error[cells] <- (units * slopes$spread / sqrt(freedom))[is_known]
   effects
 }
 
@@ -116,14 +115,4 @@ district_of <- function(source, links, is_descendant) {
   is_usable <- (links$is_clear | links$first == source | links$second == source) &
     !is_descendant[links$first] & !is_descendant[links$second]
   linked_to(source, links$first[is_usable], links$second[is_usable])
-}
-
-# The least-squares coefficient of the last predictor, for each response.
-last_slopes <- function(predictors, responses) {
-  last <- ncol(predictors)
-  decomposition <- qr(predictors, tol = 0)
-  rotated <- qr.qty(decomposition, responses)
-  pivot <- decomposition$qr[last, last]
-  list(estimate = rotated[last, ] / pivot, share = abs(pivot) / sqrt(sum(predictors[, last]^2)),
-       spread = sqrt(colSums(rotated[-seq_len(last), , drop = FALSE]^2)) / abs(pivot))
 }

@@ -231,22 +231,16 @@ bootstrap_effects <- function(boot, group, query, method, level) {
     aliased <<- aliased + c(replicate$is_aliased %||% 0)
     replace(c(replicate$estimate), unidentified_effects(model, query, edges, pairs), NA)
   })
-  effects <- do.call(rbind, effects)
-  sizes <- colSums(!is.na(effects))
-  stored <- which(effects != 0)
-  pair <- (stored - 1) %/% nrow(effects) + 1
-  quantiles <- lapply(interval_probs(level), sparse_quantile, effects[stored], pair, ncol(effects),
-                      pmax(sizes, 1))
-  is_point <- quantiles[[2]] == 0 & quantiles[[3]] == 0
   units <- c(outer(1 / query$scale[query$sources], query$scale[query$targets]))
-  deviations <- standardized(effects, colMeans(effects, na.rm = TRUE), units)
-  errors <- units * sqrt(colSums(deviations^2, na.rm = TRUE) / (sizes - 1))
-  columns <- list(estimate = quantiles[[1]], std.error = replace(errors, paths == 0, NA),
-                  conf.low = replace(quantiles[[2]], is_point, NA),
-                  conf.high = replace(quantiles[[3]], is_point, NA))
-  columns <- without_unstable(columns, 1 - sizes / nrow(effects), level, model, query)
+  summary <- core_summarize_effects(effects, units, interval_probs(level))
+  quantiles <- summary$quantiles
+  is_point <- quantiles[, 2] == 0 & quantiles[, 3] == 0
+  columns <- list(estimate = quantiles[, 1], std.error = replace(summary$deviation, paths == 0, NA),
+                  conf.low = replace(quantiles[, 2], is_point, NA),
+                  conf.high = replace(quantiles[, 3], is_point, NA))
+  columns <- without_unstable(columns, 1 - summary$size / length(effects), level, model, query)
   # So few replicates as the interval leaves out on one side cannot decide it.
-  few <- nrow(effects) * (1 - level) / 2
+  few <- length(effects) * (1 - level) / 2
   c(without_undefined(columns, curved > few, aliased > few),
-    list(path_probability = paths / nrow(effects)))
+    list(path_probability = paths / length(effects)))
 }

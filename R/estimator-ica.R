@@ -6,15 +6,18 @@
 #' The edges are estimated as in [paralingam()].
 #'
 #' ICA starts from a random point, so use `set.seed()`. It can stop at a local optimum, and it needs
-#' more rows than DirectLiNGAM does. Edges on which the two disagree deserve doubt. It needs the
-#' package fastICA, and refuses collinear columns. If it does not converge, the fit warns, says so
-#' when printed, and has `search_stats(fit)$converged` set to `FALSE`.
+#' more rows than DirectLiNGAM does. Edges on which the two disagree deserve doubt. It refuses
+#' collinear columns.
+#'
+#' The components come from symmetric FastICA with the contrast log cosh, in at most 500 steps. If
+#' it does not converge, the fit warns, says so when printed, and has `search_stats(fit)$converged`
+#' set to `FALSE`.
 #'
 #' @inheritParams paralingam
 #' @inherit paralingam return
 #' @references Shimizu S, Hoyer PO, Hyvarinen A, Kerminen A (2006). A linear non-Gaussian acyclic
 #'   model for causal discovery. *Journal of Machine Learning Research* 7, 2003-2030.
-#' @examplesIf rlang::is_installed("fastICA")
+#' @examples
 #' set.seed(1)
 #' X <- simulate_lingam(2000, 5)$data
 #' ica_lingam(X)
@@ -27,8 +30,7 @@ ica_lingam <- with_fit_options(without = c("prior", "backend", "search"), functi
 
 estimator_ica <- function() {
   new_estimator(
-    label = "ICA-LiNGAM", entry = ica_lingam, fit = fit_ica, packages = "fastICA",
-    roles = c("outcome", "imputation"),
+    label = "ICA-LiNGAM", entry = ica_lingam, fit = fit_ica, roles = c("outcome", "imputation"),
     tune = function(data, settings) {
       count <- length(data$variables)
       c(settings, list(start = matrix(stats::rnorm(count^2), count)))
@@ -46,9 +48,10 @@ estimator_ica <- function() {
 fit_ica <- function(data, settings, prior) {
   started <- proc.time()[["elapsed"]]
   scaled <- unit_scaled(data$values)
-  check_full_rank(scaled, data$variables, "ICA cannot unmix")
-  ica <- unmix(scaled, settings$start)
-  order <- order_by_purity(solve(ica$unmixing))
+  threads <- threads_for(list(scaled), settings)
+  check_full_rank(scaled, data$variables, "ICA cannot unmix", threads)
+  ica <- checked_result(core_ica(scaled, settings$start, algebra_options(threads), settings$report))
+  order <- order_by_purity(ica$mixing)
   seconds <- proc.time()[["elapsed"]] - started
   result <- regress_in_order(data$values, order, settings)
   stats <- c(replace(result$stats, "order_seconds", seconds), converged = ica$converged)
@@ -56,11 +59,10 @@ fit_ica <- function(data, settings, prior) {
                stats = stats)
 }
 
-# Whitening goes through the covariances, so it cannot resolve less than this.
-check_full_rank <- function(scaled, variables, limit) {
-  decomposition <- qr(scaled, tol = 1e-6)
-  if (decomposition$rank < ncol(scaled)) {
-    dependent <- variables[decomposition$pivot[-seq_len(decomposition$rank)]]
+# What is left of a column below this share is too little to take for a variable's own noise.
+check_full_rank <- function(scaled, variables, limit, threads = 1L) {
+  dependent <- variables[aliased_columns(scaled, 1e-6, threads)]
+  if (length(dependent) > 0) {
     fail("collinear",
          paste0(columns_that(dependent), " determined by others, which ", limit, "."),
          "Drop derived columns, such as totals. `paralingam()` names the dependent sets.",
@@ -68,32 +70,22 @@ check_full_rank <- function(scaled, variables, limit) {
   }
 }
 
-# The unmixing matrix has a column for each component.
-unmix <- function(scaled, start) {
-  if (ncol(scaled) == 1) {
-    return(list(unmixing = matrix(1), converged = TRUE))
-  }
-  run <- function(start, steps) {
-    fastICA::fastICA(scaled, ncol(scaled), w.init = start, maxit = steps, tol = 1e-8)
-  }
-  ica <- run(start, 500)
-  # fastICA does not say whether it converged, so see if one more step moves it.
-  further <- run(t(ica$W), 2)
-  list(unmixing = ica$K %*% ica$W, converged = min(abs(colSums(ica$W * further$W))) > 1 - 1e-4)
-}
-
 # `mixing` has a row for each component and a column for each variable. Its errors are of one size
 # throughout, whereas one strong edge magnifies those of its inverse.
 order_by_purity <- function(mixing) {
   left <- seq_len(ncol(mixing))
   order <- integer()
+  # A row for each variable that is left.
+  loadings <- t(mixing)
   while (length(left) > 0) {
-    squares <- mixing[, left, drop = FALSE]^2
-    root <- left[which.max(apply(squares, 2, max) / colSums(squares))]
-    direction <- mixing[, root] / sqrt(sum(mixing[, root]^2))
-    mixing <- mixing - direction %*% crossprod(direction, mixing)
-    order <- c(order, root)
-    left <- setdiff(left, root)
+    squares <- loadings^2
+    totals <- rowSums(squares)
+    root <- which.max(squares[cbind(seq_along(left), max.col(squares, "first"))] / totals)
+    direction <- loadings[root, ] / sqrt(totals[root])
+    loadings <- loadings[-root, , drop = FALSE]
+    loadings <- loadings - loadings %*% direction %*% t(direction)
+    order <- c(order, left[root])
+    left <- left[-root]
   }
   order
 }

@@ -35,7 +35,7 @@ fit_panel <- function(data, settings, prior) {
   flags <- prior_flags(prior, data$variables)
   reduced <- corrected_autoregression(panel)
   # Centring leaves a short series less of its variance.
-  shocks <- panel$design %*% residual_map(reduced$weights) /
+  shocks <- matrix_product(panel$design, residual_map(reduced$weights)) /
     sqrt(1 - 1 / panel$sizes)[panel$subject]
   ordered <- search_order(list(shocks), data$variables, replace(settings, "edges", "none"), flags)
   found <- ordered$groups[[1]]
@@ -60,7 +60,7 @@ fit_panel <- function(data, settings, prior) {
 
 follows_time_within <- function(panel) {
   follows_time(panel$design, panel$time, function(design) {
-    panel$products <- crossprod(design)
+    panel$products <- cross_product(design)
     corrected_autoregression(panel)$weights[-variable_nodes(panel$nodes), , drop = FALSE]
   })
 }
@@ -92,10 +92,8 @@ check_varies_within <- function(panel, variables) {
          "The subjects' own levels stand for all that is fixed, so drop it.",
          columns = variables[is_fixed])
   }
-  decomposition <- qr(panel$design, tol = 1e-6)
-  if (decomposition$rank < ncol(panel$design)) {
-    columns <- unique(panel$nodes$name[utils::tail(decomposition$pivot,
-                                                   ncol(panel$design) - decomposition$rank)])
+  columns <- unique(panel$nodes$name[aliased_columns(panel$design, 1e-6)])
+  if (length(columns) > 0) {
     fail("collinear",
          paste(columns_that(columns), "determined within subjects by the other variables, their",
                "past or the covariates."),

@@ -86,7 +86,9 @@ estimator_var <- function() {
     label = "VAR-LiNGAM", entry = var_lingam, fit = fit_var, roles = c("subject", "time"),
     tune = function(data, settings) {
       report_covariate_gaps(data, settings, has_full_past(data, settings$lags %||% 1))
-      replace(settings, "lags", settings$lags %||% lags_by_bic(data, settings$max_lags))
+      settings$lags <- settings$lags %||%
+        lags_by_bic(data, settings$max_lags, threads_for(list(data$values), settings))
+      settings
     },
     resampling = residual_resampling, class = "paralingam_var",
     doubts = function(model) c(stationarity_doubts(model), subject_doubts(model))
@@ -102,29 +104,31 @@ fit_var <- function(data, settings, prior) {
   check_columns_vary(new_dataset(design, node_labels(nodes)), " at the times with a complete past")
   adjustment <- if (!is.null(data$covariates)) adjust(design, observed$covariates)
   check_left_by_covariates(adjustment, nodes$name)
-  reduced <- series_regression(unit_scaled(data$values), windows, data$covariates)
+  threads <- threads_for(list(design), settings)
+  reduced <- series_regression(unit_scaled(data$values), windows, data$covariates, threads)
   check_innovations(reduced, data$variables)
   ordered <- search_order(list(reduced$residuals), data$variables,
                           replace(settings, "edges", "none"), flags)
   model <- lagged_model(nodes, adjustment$residuals %||% design, ordered, adjustment$lost, settings,
                         with_lagged_flags(flags, prior, nodes))
   model$diagnose <- function() {
-    list(largest_root = largest_root(reduced$coefficients),
-         subjects = subject_levels(data, windows),
-         trending = trending_variables(data, windows))
+    list(largest_root = largest_root(reduced$coefficients, threads),
+         subjects = subject_levels(data, windows, threads),
+         trending = trending_variables(data, windows, threads))
   }
   if (is.null(adjustment)) model else with_adjustment(model, adjustment, observed$covariates)
 }
 
-trending_variables <- function(data, windows) {
+trending_variables <- function(data, windows, threads) {
   if (length(unique(data$subject)) < 10) {
     return(NULL)
   }
   present <- seq_along(data$variables)
   design <- without_given(lagged_design(unit_scaled(data$values), windows), windows,
                           data$covariates)
-  weights_of <- function(design) autoregression(design, present)$coefficients
-  data$variables[follows_time(scale(design, scale = FALSE), data$time[windows[, 1]], weights_of)]
+  weights_of <- function(design) autoregression(design, present, threads)$coefficients
+  design <- standardized(design, colMeans(design), 1)
+  data$variables[follows_time(design, data$time[windows[, 1]], weights_of)]
 }
 
 # Chooses same-time and lagged edges together, for the order that was found from the residuals.
@@ -138,8 +142,11 @@ lagged_model <- function(nodes, design, ordered, lost, settings, flags) {
 
 check_innovations <- function(reduced, variables) {
   # Without an intercept, even a lagged copy leaves a trace of the difference in means.
-  innovations <- stats::.lm.fit(reduced$unexplained_constant, reduced$residuals)$residuals
-  is_foretold <- pmin(apply(reduced$residuals, 2, stats::sd), sqrt(colMeans(innovations^2))) < 1e-9
+  spread_beside <- function(column) {
+    sqrt(colMeans(least_squares(column, reduced$residuals, 0)$residuals^2))
+  }
+  constant <- matrix(1, nrow(reduced$residuals))
+  is_foretold <- pmin(spread_beside(constant), spread_beside(reduced$unexplained_constant)) < 1e-9
   refuse_foretold(variables[is_foretold])
 }
 

@@ -85,7 +85,7 @@ residual_correlations <- function(design, nodes, edges, first, second) {
   }, numeric(nrow(design)))
   pairs <- cbind(match(first, involved), match(second, involved))
   if (length(involved)^2 < 100 * nrow(pairs)) {
-    return(crossprod(residuals)[pairs])
+    return(cross_product(residuals)[pairs])
   }
   apply(pairs, 1, function(pair) sum(residuals[, pair[1]] * residuals[, pair[2]]))
 }

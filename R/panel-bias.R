@@ -23,9 +23,9 @@ panel_of <- function(nodes, data) {
   pairs <- vapply(seq_len(min(max(elapsed), most_panel_steps)), function(steps) {
     tabulate(subject[(key + steps) %in% key], length(sizes)) / sizes
   }, numeric(length(sizes)))
-  list(nodes = nodes, design = design, products = crossprod(design), scale = scale, block = block,
-       subject = subject, time = time, sizes = sizes, pairs = matrix(pairs, length(sizes)),
-       freedom = nrow(design) - block$lost - 1)
+  list(nodes = nodes, design = design, products = cross_product(design), scale = scale,
+       block = block, subject = subject, time = time, sizes = sizes,
+       pairs = matrix(pairs, length(sizes)), freedom = nrow(design) - block$lost - 1)
 }
 
 # Column s + 1 holds a matrix of the responses, s steps on, to each variable's shock: [shock, to].

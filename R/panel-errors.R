@@ -12,13 +12,13 @@ weight_covariance <- function(weights, from, to, panel) {
   within <- panel$products[from, from, drop = FALSE] / variances[to] -
     2 * tcrossprod(bias) / panel$freedom
   information <- within * outer(to, to, `==`) - bias_derivatives(responses, from, to, panel)
-  inverse <- tryCatch(chol2inv(chol(information)), error = function(error) NA * information)
+  inverse <- positive_inverse(information)
   subjects <- length(panel$sizes)
   if (subjects < least_robust_subjects) {
     return(inverse)
   }
   scores <- subject_scores(weights, responses, bias, from, to, panel)
-  crossprod(scores %*% inverse) * subjects / (subjects - 1)
+  cross_product(matrix_product(scores, inverse)) * subjects / (subjects - 1)
 }
 
 # The place of [shock, to] in a column of `impulse_responses()`.
@@ -42,7 +42,7 @@ bias_derivatives <- function(responses, from, to, panel) {
 
 # What each subject adds to each edge's corrected equation, and through the variance of the shocks.
 subject_scores <- function(weights, responses, bias, from, to, panel) {
-  residuals <- panel$design %*% residual_map(weights)
+  residuals <- matrix_product(panel$design, residual_map(weights))
   variances <- colSums(residuals^2) / panel$freedom
   excess <- t(t(rowsum(residuals^2, panel$subject)) / variances) - (panel$sizes - 1)
   cells <- response_cells(to, from, panel)
@@ -82,7 +82,7 @@ path_errors <- function(model, query, has_path) {
   errors <- NA_real_ * has_path
   for (k in which(rowSums(has_path) > 0)) {
     gradients <- rowsum(before[k, ] * after, copies)
-    errors[k, ] <- sqrt(colSums(gradients * (covariance %*% gradients)))
+    errors[k, ] <- sqrt(colSums(gradients * matrix_product(covariance, gradients)))
   }
   replace(errors, !has_path, NA)
 }
@@ -99,7 +99,7 @@ panel_slopes <- function(model, targets) {
     covariance <- panel_covariance(model, edges, panel)
     slopes <- adjust(block$design, block$covariates)$slopes
     scaled <- scaled_predictors(block$covariates)
-    alone <- diag(chol2inv(qr.R(qr(scaled$values, tol = 0)))) / scaled$scale^2
+    alone <- diag(chol2inv(triangular_factor(scaled$values))) / scaled$scale^2
     for (k in seq_along(targets)) {
       incoming <- which(edges$to == targets[k])
       through <- slopes[, edges$from[incoming], drop = FALSE]

@@ -2,7 +2,7 @@
 
 # NULL for one subject. Otherwise the variables that were `centred` within subjects too short for
 # that, and those whose levels are `differing`, which is NULL if that cannot be told.
-subject_levels <- function(data, windows) {
+subject_levels <- function(data, windows, threads) {
   subjects <- length(unique(data$subject[windows[, 1]]))
   if (subjects < 2) {
     return(NULL)
@@ -11,7 +11,7 @@ subject_levels <- function(data, windows) {
   steps <- nrow(windows) / subjects
   # The bias of centring, 1 / steps, against a standard error of 1 / sqrt(steps * subjects).
   is_short <- steps < 20 || subjects > steps / 2
-  is_differing <- has_subject_levels(values, data$subject, windows, data$covariates)
+  is_differing <- has_subject_levels(values, data$subject, windows, data$covariates, threads)
   # A trend that the covariates explain would dwarf the differences between subjects.
   left <- without_given(values[windows[, 1], , drop = FALSE], windows, data$covariates)
   units <- if (is.null(data$covariates)) 1 else rep(sqrt(colMeans(left^2)), each = nrow(values))
@@ -36,7 +36,7 @@ is_centred <- function(values, subject) {
 
 # Under the model, a subject's rows before the lags predict nothing that the lags do not. With a
 # level of its own, their mean does. This is the score test of that, robust to unequal variances.
-has_subject_levels <- function(values, subject, windows, covariates) {
+has_subject_levels <- function(values, subject, windows, covariates, threads) {
   oldest <- windows[, ncol(windows)]
   first <- match(subject, subject)[oldest]
   windows <- windows[oldest > first, , drop = FALSE]
@@ -45,10 +45,14 @@ has_subject_levels <- function(values, subject, windows, covariates) {
   }
   totals <- rbind(0, apply(values, 2, cumsum))
   history <- (totals[oldest, , drop = FALSE] - totals[first, , drop = FALSE]) / (oldest - first + 1)
-  lags <- qr(cbind(1, lagged_design(values, windows[, -1, drop = FALSE]),
-                   take_cells(covariates, windows[, 1])))
-  scores <- qr.resid(lags, values[windows[, 1], , drop = FALSE]) *
-    qr.resid(lags, history[oldest > first, , drop = FALSE])
+  given <- if (!is.null(covariates)) scaled_predictors(take_cells(covariates, windows[, 1]))$values
+  left <- least_squares(
+    cbind(1, lagged_design(values, windows[, -1, drop = FALSE]), given),
+    cbind(values[windows[, 1], , drop = FALSE], history[oldest > first, , drop = FALSE]),
+    1e-7, threads
+  )$residuals
+  present <- seq_len(ncol(values))
+  scores <- left[, present, drop = FALSE] * left[, -present, drop = FALSE]
   colSums(scores) > stats::qnorm(1 - 0.01 / ncol(values)) * sqrt(colSums(scores^2))
 }
 
@@ -59,15 +63,15 @@ follows_time <- function(design, time, weights_of) {
   time <- match(time, unique(time))
   time[tabulate(time)[time] < 10] <- 0L
   level <- design - subject_means(design, time)
-  if (qr(level, tol = 1e-6)$rank < ncol(level)) {
+  if (length(aliased_columns(level, 1e-6)) > 0) {
     return(FALSE)
   }
   weights <- weights_of(level)
   present <- seq_len(ncol(weights))
   past <- level[, -present, drop = FALSE]
-  variances <- colMeans((level[, present, drop = FALSE] - past %*% weights)^2)
-  errors <- sqrt(outer(diag(chol2inv(chol(crossprod(past)))), variances))
-  colSums(abs(weights - weights_of(design)) > pmax(2 * errors, 0.01)) > 0
+  variances <- colMeans((level[, present, drop = FALSE] - matrix_product(past, weights))^2)
+  errors <- sqrt(outer(diag(positive_inverse(cross_product(past))), variances))
+  colSums(abs(weights - weights_of(design)) > pmax(2 * errors, 0.01), na.rm = TRUE) > 0
 }
 
 trend_advice <-

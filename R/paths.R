@@ -1,7 +1,12 @@
 # Walking a graph. `edges` is a list of `from`, `to` and `estimate`.
 
 # For each of `count` nodes, the numbers of the edges into it.
-edges_into <- function(to, count) split(seq_along(to), factor(to, seq_len(count)))
+edges_into <- function(to, count) {
+  # `factor()` would turn every number into text.
+  node <- structure(match(to, seq_len(count)), levels = as.character(seq_len(count)),
+                    class = "factor")
+  split(seq_along(to), node)
+}
 
 # The weights of the edges at one lag, [from, to].
 weights_at <- function(lag, nodes, edges, weights) {
@@ -13,12 +18,8 @@ weights_at <- function(lag, nodes, edges, weights) {
 }
 
 # Solves values = inputs + values %*% weights by forward substitution along `order`.
-propagate <- function(inputs, edges, order, finish = identity) {
-  into <- edges_into(edges$to, ncol(inputs))
-  for (target in order[lengths(into)[order] > 0]) {
-    inputs[, target] <- finish(inputs[, target] + parents_sum(inputs, edges, into[[target]]))
-  }
-  inputs
+propagate <- function(inputs, edges, order) {
+  core_propagate(inputs, edges$from, edges$to, edges$estimate, order)
 }
 
 # A row for each source, and a column for each node.
@@ -26,10 +27,11 @@ path_products <- function(graph, sources) {
   propagate(outer(sources, seq_len(graph$size), `==`) + 0, graph$edges, graph$order)
 }
 
-# Each row of `is_marked`, with the descendants of its nodes marked too.
+# Each row of `is_marked`, with the descendants of its nodes marked too. A count of paths that
+# overflows is still positive.
 spread_from <- function(graph, is_marked) {
   graph$edges$estimate[] <- 1
-  propagate(is_marked + 0, graph$edges, graph$order, sign) > 0
+  propagate(is_marked + 0, graph$edges, graph$order) > 0
 }
 
 reached_from <- function(graph, sources) {

@@ -1,7 +1,7 @@
 # Standardising, in a way that no units can overflow.
 
 standardized <- function(values, center, scale) {
-  (values - rep(center, each = nrow(values))) / rep(scale, each = nrow(values))
+  core_standardized(values, rep_len(center, ncol(values)), rep_len(scale, ncol(values)))
 }
 
 column_units <- function(values) {

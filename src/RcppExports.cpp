@@ -23,6 +23,79 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_product
+Rcpp::List core_product(const Rcpp::NumericMatrix& left, const Rcpp::NumericMatrix& right, bool is_crossed, const Rcpp::List& options);
+RcppExport SEXP _paralingam_core_product(SEXP leftSEXP, SEXP rightSEXP, SEXP is_crossedSEXP, SEXP optionsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type left(leftSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type right(rightSEXP);
+    Rcpp::traits::input_parameter< bool >::type is_crossed(is_crossedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_product(left, right, is_crossed, options));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_least_squares
+Rcpp::List core_least_squares(const Rcpp::NumericMatrix& predictors, const Rcpp::NumericMatrix& responses, double tolerance, const Rcpp::List& options);
+RcppExport SEXP _paralingam_core_least_squares(SEXP predictorsSEXP, SEXP responsesSEXP, SEXP toleranceSEXP, SEXP optionsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type predictors(predictorsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type responses(responsesSEXP);
+    Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_least_squares(predictors, responses, tolerance, options));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_positive_inverse
+Rcpp::List core_positive_inverse(const Rcpp::NumericMatrix& symmetric, const Rcpp::List& options);
+RcppExport SEXP _paralingam_core_positive_inverse(SEXP symmetricSEXP, SEXP optionsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type symmetric(symmetricSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_positive_inverse(symmetric, options));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_spectral_radius
+Rcpp::List core_spectral_radius(const Rcpp::NumericMatrix& square, const Rcpp::List& options);
+RcppExport SEXP _paralingam_core_spectral_radius(SEXP squareSEXP, SEXP optionsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type square(squareSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_spectral_radius(square, options));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_ica
+Rcpp::List core_ica(const Rcpp::NumericMatrix& values, const Rcpp::NumericMatrix& start, const Rcpp::List& options, const Rcpp::Nullable<Rcpp::Function>& progress);
+RcppExport SEXP _paralingam_core_ica(SEXP valuesSEXP, SEXP startSEXP, SEXP optionsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type start(startSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Nullable<Rcpp::Function>& >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_ica(values, start, options, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_standardized
+Rcpp::NumericMatrix core_standardized(const Rcpp::NumericMatrix& values, const Rcpp::NumericVector& center, const Rcpp::NumericVector& scale);
+RcppExport SEXP _paralingam_core_standardized(SEXP valuesSEXP, SEXP centerSEXP, SEXP scaleSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type center(centerSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type scale(scaleSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_standardized(values, center, scale));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_simd_levels
 std::vector<std::string> core_simd_levels();
 RcppExport SEXP _paralingam_core_simd_levels() {
@@ -119,6 +192,46 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_last_slopes
+Rcpp::List core_last_slopes(const Rcpp::NumericMatrix& values, const Rcpp::List& predictors, const std::vector<int>& regressions, const std::vector<int>& responses, const Rcpp::List& options);
+RcppExport SEXP _paralingam_core_last_slopes(SEXP valuesSEXP, SEXP predictorsSEXP, SEXP regressionsSEXP, SEXP responsesSEXP, SEXP optionsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type predictors(predictorsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type regressions(regressionsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type responses(responsesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_last_slopes(values, predictors, regressions, responses, options));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_propagate
+Rcpp::NumericMatrix core_propagate(const Rcpp::NumericMatrix& inputs, const std::vector<int>& from, const std::vector<int>& to, const std::vector<double>& weights, const std::vector<int>& order);
+RcppExport SEXP _paralingam_core_propagate(SEXP inputsSEXP, SEXP fromSEXP, SEXP toSEXP, SEXP weightsSEXP, SEXP orderSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type inputs(inputsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type from(fromSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type to(toSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type order(orderSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_propagate(inputs, from, to, weights, order));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_summarize_effects
+Rcpp::List core_summarize_effects(const Rcpp::List& replicates, const Rcpp::NumericVector& units, const std::vector<double>& probabilities);
+RcppExport SEXP _paralingam_core_summarize_effects(SEXP replicatesSEXP, SEXP unitsSEXP, SEXP probabilitiesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type replicates(replicatesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type units(unitsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type probabilities(probabilitiesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_summarize_effects(replicates, units, probabilities));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_fit
 Rcpp::List core_fit(const Rcpp::List& tables, const Rcpp::List& options, const Rcpp::Nullable<Rcpp::Function>& progress);
 RcppExport SEXP _paralingam_core_fit(SEXP tablesSEXP, SEXP optionsSEXP, SEXP progressSEXP) {
@@ -207,6 +320,12 @@ END_RCPP
 
 static const R_CallMethodDef CallEntries[] = {
     {"_paralingam_core_adjust", (DL_FUNC) &_paralingam_core_adjust, 3},
+    {"_paralingam_core_product", (DL_FUNC) &_paralingam_core_product, 4},
+    {"_paralingam_core_least_squares", (DL_FUNC) &_paralingam_core_least_squares, 4},
+    {"_paralingam_core_positive_inverse", (DL_FUNC) &_paralingam_core_positive_inverse, 2},
+    {"_paralingam_core_spectral_radius", (DL_FUNC) &_paralingam_core_spectral_radius, 2},
+    {"_paralingam_core_ica", (DL_FUNC) &_paralingam_core_ica, 4},
+    {"_paralingam_core_standardized", (DL_FUNC) &_paralingam_core_standardized, 3},
     {"_paralingam_core_simd_levels", (DL_FUNC) &_paralingam_core_simd_levels, 0},
     {"_paralingam_core_cuda_version", (DL_FUNC) &_paralingam_core_cuda_version, 0},
     {"_paralingam_core_allow_cards", (DL_FUNC) &_paralingam_core_allow_cards, 1},
@@ -216,6 +335,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_paralingam_core_rcd_ancestors", (DL_FUNC) &_paralingam_core_rcd_ancestors, 5},
     {"_paralingam_core_column_facts", (DL_FUNC) &_paralingam_core_column_facts, 1},
     {"_paralingam_core_extremes", (DL_FUNC) &_paralingam_core_extremes, 2},
+    {"_paralingam_core_last_slopes", (DL_FUNC) &_paralingam_core_last_slopes, 5},
+    {"_paralingam_core_propagate", (DL_FUNC) &_paralingam_core_propagate, 5},
+    {"_paralingam_core_summarize_effects", (DL_FUNC) &_paralingam_core_summarize_effects, 3},
     {"_paralingam_core_fit", (DL_FUNC) &_paralingam_core_fit, 3},
     {"_paralingam_core_fit_in_order", (DL_FUNC) &_paralingam_core_fit_in_order, 5},
     {"_paralingam_core_replicates", (DL_FUNC) &_paralingam_core_replicates, 4},

@@ -29,7 +29,6 @@ test_that("`cluster` has a value for each row of the table, whatever the fit lef
 })
 
 test_that("every estimator draws whole clusters", {
-  skip_if_not_installed("fastICA")
   withr::local_seed(1)
   X <- clustered_data()
   fits <- quiet(list(paralingam(X[-1]), sparse_lingam(X[-1]), ica_lingam(X[-1]),

@@ -1,7 +1,4 @@
-seeded_ica <- function(X, ..., seed = 1) {
-  skip_if_not_installed("fastICA")
-  withr::with_seed(seed, ica_lingam(X, ...))
-}
+seeded_ica <- function(X, ..., seed = 1) withr::with_seed(seed, ica_lingam(X, ...))
 
 test_that("ICA finds the graph, with DirectLiNGAM's edges, in any units", {
   X <- diamond_data()

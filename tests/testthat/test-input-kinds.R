@@ -9,7 +9,6 @@ test_that("the advice on two-valued columns is not given once it has been follow
   warning <- expect_warning(paralingam(X, prior = prior_knowledge(exogenous = "sex")))
   expect_identical(warning$columns, "smokes")
   expect_silent(paralingam(X, prior = prior_knowledge(exogenous = c("sex", "smokes"))))
-  skip_if_not_installed("fastICA")
   expect_warning(withr::with_seed(1, ica_lingam(X[1:4])), "`covariates`", fixed = TRUE)
   expect_silent(withr::with_seed(1, ica_lingam(X[1:4], covariates = "sex")))
 })

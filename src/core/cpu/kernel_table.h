@@ -6,6 +6,7 @@
 #include "cpu/moment_kernels.h"
 #include "cpu/product_kernels.h"
 #include "cpu/regression_kernels.h"
+#include "cpu/tanh_kernel.h"
 #include "cpu/wave_kernels.h"
 
 namespace paralingam {
@@ -27,7 +28,8 @@ constexpr Kernels kernel_table(const char* name) {
           combine_columns,
           scan_candidates,
           fill_waves,
-          stretch_rows};
+          stretch_rows,
+          replace_by_tanh};
 }
 
 }  // namespace

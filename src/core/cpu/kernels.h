@@ -105,6 +105,9 @@ struct Kernels {
   void (*fill_waves)(const double* z, std::size_t rows, double* const* waves);
   // Each row of as many columns as there are waves, times its own sum of squares.
   void (*stretch_rows)(const double* const* columns, std::size_t rows, double* const* stretched);
+
+  // Returns the sum of their squares. It reads and writes the padding, which stays zero.
+  double (*replace_by_tanh)(double* values, std::size_t rows);
 };
 
 const Kernels& kernels_128();
