@@ -21,12 +21,10 @@ positive_inverse <- function(symmetric) {
 }
 
 # Regressions without an intercept, on columns whose squares are in range. As in `qr()`, a predictor
-# `is_aliased` if those before it leave no more than `tolerance` of it, and its `coefficients` are
-# then 0. The `factor` is R of the QR decomposition, with further columns for the responses.
+# is aliased if those before it leave no more than `tolerance` of it. Its `coefficients` are then 0,
+# as is its row of the `factor`: R of the QR decomposition, with further columns for the responses.
 least_squares <- function(predictors, responses, tolerance, threads = 1L) {
-  fit <- checked_result(core_least_squares(predictors, responses, tolerance,
-                                           algebra_options(threads)))
-  c(fit, list(is_aliased = diag(fit$factor) == 0))
+  checked_result(core_least_squares(predictors, responses, tolerance, algebra_options(threads)))
 }
 
 triangular_factor <- function(values, tolerance = 0, threads = 1L) {

@@ -21,11 +21,12 @@ JOINED_host := $(filter-out $(JOINED_order), \
   $(wildcard $(patsubst %,$(CORE)/%/*.cpp,edges fit sparse checks rcd))) \
   subjects_cpu.cpp test_thread_pool.cpp test_fit.cpp test_adaptive_lasso.cpp test_adjustment.cpp \
   test_dependence.cpp
+JOINED_algebra := $(wildcard $(patsubst %,$(CORE)/%/*.cpp,algebra effects ica)) test_algebra.cpp
 JOINED_device_tests := subjects_shim.cpp $(sort $(wildcard test_device_*.cpp))
-JOINED := order suite host device_tests
+JOINED := order suite host algebra device_tests
 
 ORDER := order $(KERNELS)
-HOST := host without_cuda test_sparse
+HOST := host algebra without_cuda test_sparse
 DEVICE := $(wildcard $(CORE)/cuda/*.cu)
 SHIM := $(DEVICE) runtime fibers approximations environment
 

@@ -82,3 +82,31 @@ test_that("an empty choice of variables gives an empty table", {
     expect_identical(nrow(total_effects(fit, from = character(), method = method)), 0L)
   }
 })
+
+test_that("effects are those of `lm()`, whether few or all are asked for", {
+  X <- simulated(1, 500, 60)$data
+  fit <- paralingam(X)
+  all_pairs <- total_effects(fit)
+  known <- all_pairs[!is.na(all_pairs$std.error), ]
+  for (k in round(seq(1, nrow(known), length.out = 8))) {
+    predictors <- c(known$from[k], names(which(adjacency_matrix(fit)[, known$from[k]] != 0)))
+    expected <- coef(summary(lm(X[, known$to[k]] ~ X[, predictors])))[2, 1:2]
+    for (effect in list(known[k, ], total_effects(fit, known$from[k], known$to[k]))) {
+      expect_equal(c(effect$estimate, effect$std.error), unname(expected), tolerance = 1e-10)
+    }
+  }
+})
+
+test_that("replicates are summarised without those that lack the effect", {
+  effects <- withr::with_seed(1, matrix(rnorm(44) * rbinom(44, 1, 0.7), 4))
+  effects[2, 1:3] <- NA
+  effects[3, -1] <- NA
+  effects[4, ] <- NA
+  probabilities <- c(0.5, 0.025, 0.975, 1)
+  summary <- core_summarize_effects(split(1e200 * effects, col(effects)), rep(1e200, 4),
+                                    probabilities)
+  expect_identical(summary$size, c(11L, 8L, 1L, 0L))
+  expect_equal(summary$deviation[1:3] / 1e200, apply(effects[1:3, ], 1, sd, na.rm = TRUE))
+  expect_equal(t(summary$quantiles[1:3, ]) / 1e200,
+               apply(effects[1:3, ], 1, quantile, probabilities, na.rm = TRUE, names = FALSE))
+})

@@ -51,3 +51,24 @@ test_that("a failure to converge is stored, printed, and counted in the bootstra
                  class = "paralingam_warning_not_converged")
   expect_match(printed(boot), "of 8 replicates did not converge")
 })
+
+test_that("the components are those of the plain fixed-point iteration, from the same start", {
+  withr::local_seed(1)
+  nearest_orthogonal <- function(square) with(svd(square), tcrossprod(u, v))
+  X <- unit_scaled(matrix(runif(3001 * 21), 3001) %*% matrix(rnorm(21^2), 21))
+  start <- matrix(rnorm(21^2), 21)
+  triangle <- chol(crossprod(X))
+  white <- sqrt(3001) * X %*% solve(triangle)
+  directions <- nearest_orthogonal(t(start))
+  repeat {
+    bent <- tanh(white %*% directions)
+    last <- directions
+    directions <- nearest_orthogonal(t(t(last) * colSums(1 - bent^2)) - crossprod(white, bent))
+    if (min(abs(colSums(last * directions))) >= 1 - 1e-8) break
+  }
+  for (level in core_simd_levels()) {
+    found <- core_ica(X, start, list(simd = level, threads = 1L), NULL)
+    expect_true(found$converged)
+    expect_equal(found$mixing, crossprod(directions, triangle), tolerance = 1e-7)
+  }
+})

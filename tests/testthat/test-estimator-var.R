@@ -74,3 +74,16 @@ test_that("a prior's lagged arcs bind at their own lag alone, in the bootstrap t
   expect_refusal(var_lingam(X, prior = prior), "prior_lag")
   expect_refusal(paralingam(X, prior = prior), "prior_lag")
 })
+
+test_that("the number of lags has the least BIC of plain regressions on the same rows", {
+  for (seed in 1:10) {
+    X <- withr::with_seed(seed, replicate(2, c(stats::filter(runif(150, -1, 1), c(0.3, 0.2, 0.2),
+                                                             "recursive"))))
+    design <- embed(scale(X), 5)
+    criteria <- vapply(1:4, function(lags) {
+      left <- lm.fit(design[, 2 + seq_len(2 * lags)], design[, 1:2])$residuals
+      log(det(crossprod(left))) + log(146) / 146 * lags * 4
+    }, numeric(1))
+    expect_same_fit(var_lingam(X, "bic", max_lags = 4), var_lingam(X, which.min(criteria)))
+  }
+})
