@@ -9,9 +9,15 @@ weight_covariance <- function(weights, from, to, panel) {
   variances <- residual_variances(weights, panel)
   responses <- impulse_responses(weights, panel)
   bias <- centring_bias(weights, panel)[cbind(from, to)]
-  within <- panel$products[from, from, drop = FALSE] / variances[to] -
-    2 * tcrossprod(bias) / panel$freedom
-  information <- within * outer(to, to, `==`) - bias_derivatives(responses, from, to, panel)
+  sums <- summed_responses(responses, panel, 0:(ncol(responses) + 2 * greatest_lag(panel$nodes)))
+  information <- matrix(0, length(to), length(to))
+  # R cannot be interrupted while it indexes, so a million cells are done at a time.
+  for (part in split(seq_along(to), as.integer(seq_along(to) * (length(to) / 1e6)))) {
+    within <- panel$products[from, from[part], drop = FALSE] / variances[to] -
+      2 * outer(bias, bias[part]) / panel$freedom
+    information[, part] <- within * outer(to, to[part], `==`) -
+      bias_derivatives(responses, sums, from, to, part, panel)
+  }
   inverse <- positive_inverse(information)
   subjects <- length(panel$sizes)
   if (subjects < least_robust_subjects) {
@@ -26,12 +32,11 @@ response_cells <- function(shock, node, panel) {
   shock + max(panel$nodes$column) * (panel$nodes$column[node] - 1L)
 }
 
-# Of each edge's bias, by each edge's weight.
-bias_derivatives <- function(responses, from, to, panel) {
-  cells <- outer(to, from, response_cells, panel)
-  lags <- outer(panel$nodes$lag[from], panel$nodes$lag[from], `+`)
-  sums <- summed_responses(responses, panel, 0:(ncol(responses) + max(0, lags)))
-  mirrored <- c(t(cells) + nrow(sums) * lags)
+# Of each edge's bias, by the weight of each edge in `part`.
+bias_derivatives <- function(responses, sums, from, to, part, panel) {
+  cells <- outer(to, from[part], response_cells, panel)
+  lags <- outer(panel$nodes$lag[from], panel$nodes$lag[from[part]], `+`)
+  mirrored <- c(t(outer(to[part], from, response_cells, panel)) + nrow(sums) * lags)
   derivatives <- 0 * cells
   for (step in which(colSums(abs(responses)) > 1e-10)) {
     derivatives <- derivatives +
@@ -46,12 +51,18 @@ subject_scores <- function(weights, responses, bias, from, to, panel) {
   variances <- colSums(residuals^2) / panel$freedom
   excess <- t(t(rowsum(residuals^2, panel$subject)) / variances) - (panel$sizes - 1)
   cells <- response_cells(to, from, panel)
-  vapply(seq_along(to), function(k) {
-    delayed <- c(numeric(panel$nodes$lag[from[k]]), responses[cells[k], ])
-    products <- rowsum(panel$design[, from[k]] * residuals[, to[k]], panel$subject)
-    c(products / variances[to[k]] + panel$pairs %*% delayed[1 + seq_len(ncol(panel$pairs))]) +
-      bias[k] * excess[, to[k]] / panel$freedom
-  }, numeric(length(panel$sizes)))
+  steps <- ncol(panel$pairs)
+  delayed <- vapply(seq_along(to), function(k) {
+    c(numeric(panel$nodes$lag[from[k]]), responses[cells[k], ])[1 + seq_len(steps)]
+  }, numeric(steps))
+  scores <- matrix_product(panel$pairs, matrix(delayed, steps))
+  for (node in unique(to)) {
+    own <- which(to == node)
+    products <- rowsum(panel$design[, from[own], drop = FALSE] * residuals[, node], panel$subject)
+    scores[, own] <- products / variances[node] + scores[, own] +
+      outer(excess[, node], bias[own]) / panel$freedom
+  }
+  scores
 }
 
 # Of the estimates of `edges`, which are all the model's, in the data's units.
