@@ -66,17 +66,18 @@ The edges are estimated as in \code{\link[=paralingam]{paralingam()}}.
 }
 \details{
 ICA starts from a random point, so use \code{set.seed()}. It can stop at a local optimum, and it needs
-more rows than DirectLiNGAM does. Edges on which the two disagree deserve doubt. It needs the
-package fastICA, and refuses collinear columns. If it does not converge, the fit warns, says so
-when printed, and has \code{search_stats(fit)$converged} set to \code{FALSE}.
+more rows than DirectLiNGAM does. Edges on which the two disagree deserve doubt. It refuses
+collinear columns.
+
+The components come from symmetric FastICA with the contrast log cosh, in at most 500 steps. If
+it does not converge, the fit warns, says so when printed, and has \code{search_stats(fit)$converged}
+set to \code{FALSE}.
 }
 \examples{
-\dontshow{if (rlang::is_installed("fastICA")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 set.seed(1)
 X <- simulate_lingam(2000, 5)$data
 ica_lingam(X)
 paralingam(X)
-\dontshow{\}) # examplesIf}
 }
 \references{
 Shimizu S, Hoyer PO, Hyvarinen A, Kerminen A (2006). A linear non-Gaussian acyclic
