@@ -7,6 +7,7 @@
 #include "cpu/path_kernels.h"
 #include "cpu/product_kernels.h"
 #include "cpu/regression_kernels.h"
+#include "cpu/tanh_kernel.h"
 #include "cpu/wave_kernels.h"
 
 #if PARALINGAM_VECTOR_BYTES == 64
@@ -40,7 +41,8 @@ constexpr Kernels kernel_table(const char* name) {
           combine_columns,
           scan_candidates,
           fill_waves,
-          stretch_rows};
+          stretch_rows,
+          replace_by_tanh};
 }
 
 }  // namespace
