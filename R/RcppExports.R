@@ -25,6 +25,10 @@ core_open_device <- function() {
     .Call(`_paralingam_core_open_device`)
 }
 
+core_residuals <- function(design, nodes, from, slot, weight, threads) {
+    .Call(`_paralingam_core_residuals`, design, nodes, from, slot, weight, threads)
+}
+
 core_test_dependence <- function(residuals, covariates, first, second, regress, simd, threads) {
     .Call(`_paralingam_core_test_dependence`, residuals, covariates, first, second, regress, simd, threads)
 }

@@ -56,8 +56,8 @@ check_assumptions <- function(fit, ..., alpha = 0.05) {
   independence <- by_group(models, function(model, ...) independence_table(model))
   independence$p.adjusted <- stats::p.adjust(independence$p.value, "holm")
   independence$dependent <- !is.na(independence$p.value) & independence$p.adjusted <= alpha
-  independence <- independence[order(independence$p.value, -independence$strength), ]
-  rownames(independence) <- NULL
+  ranking <- order(independence$p.value, -independence$strength)
+  independence <- list2DF(lapply(independence, `[`, ranking))
   structure(
     list(format_version = format_version, normality = normality, independence = independence,
          non_gaussian = length(gaussian_sets(normality)) == 0,
@@ -103,7 +103,7 @@ independence_table <- function(model) {
 block_independence <- function(block, model, edges) {
   nodes <- intersect(additive_nodes(model), block$nodes)
   pairs <- pairs_to_test(model, nodes)
-  residuals <- unit_scaled(block_residuals(block, edges, nodes))
+  residuals <- block_residuals(block, edges, nodes, threads_for(list(block$design), model$settings))
   tests <- independence_tests(residuals, block$covariates, pairs$first, pairs$second,
                               model$settings)
   is_exogenous <- base_names(model$nodes)[nodes] %in% model$prior$exogenous

@@ -1,7 +1,7 @@
-# The core's test of independence, between pairs of columns of `residuals`, which have mean 0 and
-# about unit size. The one in `first` is the earlier. With `regress`, it is regressed out of the one
-# in `second`. `p.value` is NA if the earlier has only two values. `covariates` are those that were
-# regressed out of the residuals, or NULL.
+# The core's test of independence, between pairs of columns of `residuals`, in any units. The one in
+# `first` is the earlier. With `regress`, it is regressed out of the one in `second`, and the columns
+# must have mean 0 and about unit size. `p.value` is NA if the earlier has only two values.
+# `covariates` are those that were regressed out of the residuals, or NULL.
 independence_tests <- function(residuals, covariates, first, second, settings, regress = FALSE) {
   tests <- core_test_dependence(residuals, covariates %||% residuals[, 0], first, second, regress,
                                 simd_level(), threads_for(list(residuals), settings))
@@ -11,7 +11,7 @@ independence_tests <- function(residuals, covariates, first, second, settings, r
 
 fail_test_memory <- function() {
   fail("memory", "There is not enough memory for these checks.",
-       "They need about twelve times the size of the table.")
+       "They need up to twelve times the size of the table, and 200 bytes for each pair of columns.")
 }
 
 regression_p_values <- function(residuals, regressors, responses, settings) {
@@ -20,9 +20,10 @@ regression_p_values <- function(residuals, regressors, responses, settings) {
 }
 
 # What their parents leave of `nodes`, in one of `adjusted_blocks()`.
-block_residuals <- function(block, edges, nodes) {
-  into <- edges_into(edges$to, ncol(block$design))
-  vapply(nodes, function(node) {
-    block$design[, node] - parents_sum(block$design, edges, into[[node]])
-  }, numeric(nrow(block$design)))
+block_residuals <- function(block, edges, nodes, threads = 1L) {
+  own <- which(edges$to %in% nodes)
+  result <- core_residuals(block$design, nodes, edges$from[own], match(edges$to[own], nodes),
+                           edges$estimate[own], threads)
+  if (!is.null(result$failure)) fail_test_memory()
+  result$residuals
 }

@@ -68,6 +68,21 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_residuals
+Rcpp::List core_residuals(SEXP design, const Rcpp::IntegerVector& nodes, const Rcpp::IntegerVector& from, const Rcpp::IntegerVector& slot, const Rcpp::NumericVector& weight, int threads);
+RcppExport SEXP _paralingam_core_residuals(SEXP designSEXP, SEXP nodesSEXP, SEXP fromSEXP, SEXP slotSEXP, SEXP weightSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type design(designSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type nodes(nodesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type from(fromSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type slot(slotSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type weight(weightSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_residuals(design, nodes, from, slot, weight, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_test_dependence
 Rcpp::List core_test_dependence(SEXP residuals, SEXP covariates, const Rcpp::IntegerVector& first, const Rcpp::IntegerVector& second, bool regress, const std::string& simd, int threads);
 RcppExport SEXP _paralingam_core_test_dependence(SEXP residualsSEXP, SEXP covariatesSEXP, SEXP firstSEXP, SEXP secondSEXP, SEXP regressSEXP, SEXP simdSEXP, SEXP threadsSEXP) {
@@ -212,6 +227,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_paralingam_core_allow_cards", (DL_FUNC) &_paralingam_core_allow_cards, 1},
     {"_paralingam_core_take_turn", (DL_FUNC) &_paralingam_core_take_turn, 1},
     {"_paralingam_core_open_device", (DL_FUNC) &_paralingam_core_open_device, 0},
+    {"_paralingam_core_residuals", (DL_FUNC) &_paralingam_core_residuals, 6},
     {"_paralingam_core_test_dependence", (DL_FUNC) &_paralingam_core_test_dependence, 7},
     {"_paralingam_core_rcd_ancestors", (DL_FUNC) &_paralingam_core_rcd_ancestors, 5},
     {"_paralingam_core_column_facts", (DL_FUNC) &_paralingam_core_column_facts, 1},

@@ -1,3 +1,4 @@
+#include "checks/noise.h"
 #include "glue.h"
 #include "rcd/ancestors.h"
 
@@ -20,7 +21,38 @@ Rcpp::LogicalMatrix as_matrix(const std::vector<rcd::Mask>& sources) {
   return matrix;
 }
 
+// Millions of them take seconds.
+std::vector<double> p_values_of(const std::vector<DependenceTest>& tests, Monitor& monitor) {
+  std::vector<double> p_values(tests.size());
+  for (std::size_t k = 0; k < tests.size(); ++k) {
+    if (k % 4096 == 0) monitor.poll();
+    p_values[k] = p_value_of(tests[k]);
+  }
+  return p_values;
+}
+
 }  // namespace
+
+// `slot` is the column of the result that each edge leads to.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_residuals(SEXP design, const Rcpp::IntegerVector& nodes,
+                          const Rcpp::IntegerVector& from, const Rcpp::IntegerVector& slot,
+                          const Rcpp::NumericVector& weight, int threads) {
+  return glue::catching_failures([&] {
+    const Table table = glue::as_table(design);
+    std::vector<LinearEquation> equations(nodes.size());
+    for (R_xlen_t k = 0; k < nodes.size(); ++k) equations[k].response = nodes[k] - 1;
+    for (R_xlen_t k = 0; k < from.size(); ++k) {
+      equations[slot[k] - 1].terms.push_back({static_cast<Variable>(from[k] - 1), weight[k]});
+    }
+    Rcpp::NumericMatrix residuals(Rcpp::unwindProtect(
+        [&] { return Rf_allocMatrix(REALSXP, Rf_nrows(design), Rf_length(nodes)); }));
+    Monitor monitor = glue::as_monitor(R_NilValue);
+    ThreadPool pool(threads_worth_starting({table}, threads), monitor);
+    write_noise(table, equations, residuals.begin(), pool);
+    return Rcpp::List::create(Named("residuals") = residuals);
+  });
+}
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_test_dependence(SEXP residuals, SEXP covariates, const Rcpp::IntegerVector& first,
@@ -43,7 +75,7 @@ Rcpp::List core_test_dependence(SEXP residuals, SEXP covariates, const Rcpp::Int
         Named("df") = field_of(tests, &DependenceTest::freedom),
         Named("strength") =
             field_of(tests, [](const auto& test) { return std::sqrt(test.squared_strength); }),
-        Named("p.value") = field_of(tests, p_value_of));
+        Named("p.value") = p_values_of(tests, monitor));
   });
 }
 

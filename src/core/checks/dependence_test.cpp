@@ -1,123 +1,21 @@
 #include "checks/dependence_test.h"
 
 #include <algorithm>
-#include <memory>
-
-#include "edges/eigen.h"
+#include <map>
+#include <optional>
 
 namespace paralingam {
 namespace {
 
-// Each feature is scaled by exp(-kDamping * frequency^2).
-constexpr double kDamping = 0.08;
-constexpr std::size_t kFeatures = 2 * kWaveFrequencies.size();
-// Of the weights in the tails.
-constexpr double kSteepestDecay = 0.125;
-constexpr double kLeastWeight = 1e-4;
-// Both residuals' features for so many rows stay in the first-level cache.
-constexpr std::size_t kChunkRows = 256;
-// Features with less variance than this are rounding error.
-constexpr double kLeastVariance = 1e-12;
-
-using Square = Eigen::Matrix<double, kFeatures, kFeatures>;
-using Features = std::array<double*, kFeatures>;
-using Column = Eigen::Map<Eigen::ArrayXd>;
-using GivenColumn = Eigen::Map<const Eigen::ArrayXd>;
-using Side = ResidualFeatures::Side;
-
-Features features_in(const Columns<double>& columns) {
-  Features features{};
-  for (std::size_t k = 0; k < kFeatures; ++k) features[k] = columns[k];
-  return features;
-}
-
-double damping_of(std::size_t feature) {
-  const double frequency = kWaveFrequencies[feature / 2];
-  return std::exp(-kDamping * frequency * frequency);
-}
-
-void center(const Features& features, Eigen::Index rows) {
-  for (std::size_t k = 0; k < kFeatures; ++k) {
-    Column feature(features[k], rows);
-    feature = damping_of(k) * (feature - feature.mean());
-  }
-}
-
-// To second order, the error of a fitted slope acts through the rows far out in a heavy tail, and
-// fades as 1 / sqrt(n). So those rows are weighted down, by as much as that calls for.
-Eigen::ArrayXd tail_weights(const Eigen::ArrayXd& z) {
-  const double excess = z.square().square().mean() - 3;
-  const double decay =
-      std::clamp(excess / (4 * std::sqrt(static_cast<double>(z.size()))), 0.0, kSteepestDecay);
-  return (-decay * z.square()).exp().max(kLeastWeight);
-}
-
-// Leaves features that sum to zero, also when multiplied by z. To first order, the error of a
-// fitted slope then leaves the statistic alone.
-void remove_linear_part(const Features& features, Eigen::Index rows, const double* residual) {
-  Eigen::ArrayXd z = GivenColumn(residual, rows);
-  const Eigen::ArrayXd weights = tail_weights(z);
-  const double total = weights.sum();
-  z -= (weights * z).sum() / total;
-  const Eigen::ArrayXd slope_weights = weights * z / (weights * z.square()).sum();
-  for (std::size_t k = 0; k < kFeatures; ++k) {
-    Column feature(features[k], rows);
-    const double mean = (weights * feature).sum() / total;
-    const double slope = (slope_weights * feature).sum();
-    feature = damping_of(k) * weights * (feature - mean - slope * z);
-  }
-}
-
-// The errors of the covariates' slopes move both residuals along the same few columns. Where noise
-// has a spike, as at zero, that would pass for dependence.
-void remove_covariates(const Features& features, Eigen::Index rows, const CovariateBasis& basis) {
-  if (basis.columns().cols() == 0) return;
-  for (double* values : features) {
-    Eigen::Map<Eigen::VectorXd> feature(values, rows);
-    const Eigen::VectorXd products = basis.columns().transpose() * feature;
-    feature.noalias() -= basis.columns() * products;
-  }
-}
-
-// F'G
-Square products_of(const Features& left, const Features& right, std::size_t rows,
-                   const Kernels& kernels) {
-  using Tile = Eigen::Matrix<double, kTileRows, kTileColumns, Eigen::RowMajor>;
-  Square products = Square::Zero();
-  const std::size_t padded_rows = round_up(rows, kRowStep);
-  for (std::size_t row = 0; row < padded_rows; row += kChunkRows) {
-    for (std::size_t a = 0; a < kFeatures; a += kTileRows) {
-      for (std::size_t b = 0; b < kFeatures; b += kTileColumns) {
-        Tile tile = Tile::Zero();
-        kernels.add_products(&left[a], &right[b], row, std::min(row + kChunkRows, padded_rows),
-                             tile.data());
-        products.block<kTileRows, kTileColumns>(static_cast<Eigen::Index>(a),
-                                                static_cast<Eigen::Index>(b)) += tile;
-      }
-    }
-  }
-  return products;
-}
-
-Traces traces_of(const Features& features, std::size_t rows, const Kernels& kernels) {
-  const Square covariance = products_of(features, features, rows, kernels) / rows;
-  if (!(covariance.trace() >= kLeastVariance)) return {};
-  // The excesses need E |f|^2 ff'.
-  const Columns<double> storage(kChunkRows, kFeatures);
-  const Features stretched = features_in(storage);
-  Square weighted = Square::Zero();
-  for (std::size_t row = 0; row < rows; row += kChunkRows) {
-    const std::size_t count = std::min(kChunkRows, round_up(rows - row, kRowStep));
-    Features chunk = features;
-    for (double*& feature : chunk) feature += row;
-    kernels.stretch_rows(chunk.data(), count, stretched.data());
-    weighted += products_of(stretched, chunk, count, kernels) / rows;
-  }
-  const Square square = covariance.lazyProduct(covariance);
-  const Square excess = weighted - covariance.trace() * covariance - 2 * square;
-  return {covariance.trace(), square.trace(), square.cwiseProduct(covariance).sum(), excess.trace(),
-          excess.cwiseProduct(covariance).sum()};
-}
+// A chunk of the features of so many later residuals stays in the second-level cache, and making
+// them costs little beside their products with so many earlier ones.
+constexpr std::size_t kLaterAtOnce = 24;
+constexpr std::size_t kEarlierAtOnce = 48;
+// The features of so many earlier residuals fill whole tiles of add_cross_products().
+constexpr std::size_t kEarlierPerCall = 3;
+// Where there are few blocks of pairs, threads share the rows, in stripes with sums of their own.
+constexpr std::size_t kLeastStripeRows = 16 * kFeatureRows;
+constexpr std::size_t kMostStripes = 64;
 
 // The terms in 1 / n are what rare, large values add to a weighted sum of chi-squares.
 DependenceTest test_of(double squares, const Traces& f, const Traces& g, double rows) {
@@ -131,79 +29,199 @@ DependenceTest test_of(double squares, const Traces& f, const Traces& g, double 
           freedom, squares / (rows * rows * std::sqrt(f.second * g.second))};
 }
 
-template <typename Values>
-ResidualFeatures features_of(const Values& values, Side side, const TestContext& context) {
-  Columns<double> padded(values.size(), 1);
-  padded.clear_padding(0);
-  Column column(padded[0], values.size());
-  column = values;
-  const double deviation = std::sqrt(column.square().mean());
-  if (deviation > 0) column *= 1 / deviation;
-  return {padded[0], static_cast<std::size_t>(values.size()), side, context};
+// By column. Only those in some pair have one.
+struct FeatureMaps {
+  std::vector<std::optional<FeatureMap>> earlier;
+  std::vector<std::optional<FeatureMap>> later;
+};
+
+FeatureMaps maps_of(Table residuals, const std::vector<Pair>& pairs, const TestContext& context) {
+  std::vector<char> is_earlier(residuals.columns);
+  std::vector<char> is_later(residuals.columns);
+  for (const Pair pair : pairs) is_earlier[pair.first] = is_later[pair.second] = 1;
+  FeatureMaps maps;
+  maps.earlier.resize(residuals.columns);
+  maps.later.resize(residuals.columns);
+  context.pool.run(residuals.columns, 1, [&](std::size_t j) {
+    if (is_earlier[j] == 0 && is_later[j] == 0) return;
+    const ScaledColumn residual = scaled_column(residuals.column(j), residuals.rows);
+    if (is_earlier[j] != 0) maps.earlier[j].emplace(residual, PairSide::kEarlier, context);
+    if (is_later[j] != 0) maps.later[j].emplace(residual, PairSide::kLater, context);
+  });
+  return maps;
 }
 
-// Makes each earlier residual's features once, and calls `test(features, pair)` for its pairs.
-template <typename Test>
-std::vector<DependenceTest> test_pairs(Table table, const std::vector<Pair>& pairs,
-                                       const TestContext& context, const Test& test) {
-  std::vector<std::vector<std::size_t>> pairs_from(table.columns);
-  for (std::size_t k = 0; k < pairs.size(); ++k) pairs_from[pairs[k].first].push_back(k);
-  std::vector<DependenceTest> tests(pairs.size());
-  context.pool.run(table.columns, 1, [&](std::size_t i) {
-    if (pairs_from[i].empty()) return;
-    const ResidualFeatures earlier =
-        features_of(GivenColumn(table.column(i), table.rows), Side::kEarlier, context);
-    for (const std::size_t pair : pairs_from[i]) {
-      context.pool.checkpoint();
-      tests[pair] = test(earlier, pairs[pair]);
+// The numbers of the pairs in each block of neighbouring columns.
+std::vector<std::vector<std::size_t>> in_blocks(const std::vector<Pair>& pairs, ThreadPool& pool) {
+  std::map<std::pair<Variable, Variable>, std::vector<std::size_t>> by_corner;
+  for (std::size_t k = 0; k < pairs.size(); ++k) {
+    if (k % 65536 == 0) pool.checkpoint();
+    by_corner[{pairs[k].first / kEarlierAtOnce, pairs[k].second / kLaterAtOnce}].push_back(k);
+  }
+  std::vector<std::vector<std::size_t>> blocks;
+  blocks.reserve(by_corner.size());
+  for (auto& [corner, numbers] : by_corner) blocks.push_back(std::move(numbers));
+  return blocks;
+}
+
+// Pairs whose residuals' features are made together.
+class PairBlock {
+ public:
+  // A row for each feature of an earlier residual, and a column for each of a later one.
+  using Products = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+
+  PairBlock(const std::vector<Pair>& pairs, const std::vector<std::size_t>& numbers,
+            const FeatureMaps& maps)
+      : pairs_(pairs),
+        numbers_(numbers),
+        maps_(maps),
+        earlier_(distinct(&Pair::first)),
+        later_(distinct(&Pair::second)),
+        spans_(divide_up(earlier_.size(), kEarlierPerCall), {later_.size(), 0}) {
+    for (const std::size_t number : numbers) {
+      auto& [begin, end] = spans_[place_in(earlier_, pairs[number].first) / kEarlierPerCall];
+      const std::size_t place = place_in(later_, pairs[number].second);
+      begin = std::min(begin, place);
+      end = std::max(end, place + 1);
     }
+  }
+
+  Products products_over(RowRange rows, const TestContext& context) const {
+    const std::size_t width = kWaves * later_.size();
+    Products products = Products::Zero(kWaves * earlier_.size(), width);
+    const Columns<double> storage(kFeatureRows, width + kWaves * kEarlierPerCall);
+    std::vector<double*> columns(width + kWaves * kEarlierPerCall);
+    for (std::size_t k = 0; k < columns.size(); ++k) columns[k] = storage[k];
+    const auto features_at = [&](std::size_t place) {
+      Features features{};
+      std::copy_n(&columns[kWaves * place], kWaves, features.begin());
+      return features;
+    };
+    for (std::size_t row = rows.begin; row < rows.end; row += kFeatureRows) {
+      context.pool.checkpoint();
+      const RowRange chunk = {row, std::min(row + kFeatureRows, rows.end)};
+      for (std::size_t b = 0; b < later_.size(); ++b) {
+        maps_.later[later_[b]]->fill(chunk, features_at(b));
+      }
+      for (std::size_t first = 0; first < earlier_.size(); first += kEarlierPerCall) {
+        const std::size_t count = std::min(kEarlierPerCall, earlier_.size() - first);
+        for (std::size_t a = 0; a < count; ++a) {
+          maps_.earlier[earlier_[first + a]]->fill(chunk, features_at(later_.size() + a));
+        }
+        const auto [begin, end] = spans_[first / kEarlierPerCall];
+        context.kernels.add_cross_products(
+            {&columns[width], kWaves * count}, {&columns[kWaves * begin], kWaves * (end - begin)},
+            padded_chunk(chunk), &products(kWaves * first, kWaves * begin), width);
+      }
+    }
+    return products;
+  }
+
+  // `products` are over all the `rows`.
+  void write_tests(const Products& products, std::size_t rows,
+                   std::vector<DependenceTest>& tests) const {
+    for (const std::size_t number : numbers_) {
+      const Pair pair = pairs_[number];
+      const auto own = products.block<kWaves, kWaves>(kWaves * place_in(earlier_, pair.first),
+                                                      kWaves * place_in(later_, pair.second));
+      tests[number] = test_of(own.squaredNorm(), maps_.earlier[pair.first]->traces(),
+                              maps_.later[pair.second]->traces(), static_cast<double>(rows));
+    }
+  }
+
+ private:
+  static std::size_t place_in(const Variables& sorted, Variable column) {
+    return std::lower_bound(sorted.begin(), sorted.end(), column) - sorted.begin();
+  }
+
+  Variables distinct(Variable Pair::*end) const {
+    Variables columns;
+    columns.reserve(numbers_.size());
+    for (const std::size_t number : numbers_) columns.push_back(pairs_[number].*end);
+    std::sort(columns.begin(), columns.end());
+    columns.erase(std::unique(columns.begin(), columns.end()), columns.end());
+    return columns;
+  }
+
+  const std::vector<Pair>& pairs_;
+  const std::vector<std::size_t>& numbers_;
+  const FeatureMaps& maps_;
+  Variables earlier_;
+  Variables later_;
+  // For each call of the kernel, the range of `later_` that holds its residuals' partners.
+  std::vector<std::pair<std::size_t, std::size_t>> spans_;
+};
+
+PairBlock::Products products_by_stripes(const PairBlock& block, std::size_t rows,
+                                        std::size_t stripes, const TestContext& context) {
+  const auto start_of = [&](std::size_t stripe) {
+    return std::min(rows, round_up(rows * stripe / stripes, kFeatureRows));
+  };
+  std::vector<PairBlock::Products> parts(stripes);
+  context.pool.run(stripes, 1, [&](std::size_t stripe) {
+    parts[stripe] = block.products_over({start_of(stripe), start_of(stripe + 1)}, context);
   });
-  return tests;
+  for (std::size_t stripe = 1; stripe < stripes; ++stripe) parts[0] += parts[stripe];
+  return std::move(parts[0]);
 }
 
 }  // namespace
 
-ResidualFeatures::ResidualFeatures(const double* residual, std::size_t rows, Side side,
-                                   const TestContext& context)
-    : rows_(rows), kernels_(context.kernels), columns_(rows, kFeatures) {
-  const Features features = features_in(columns_);
-  kernels_.fill_waves(residual, rows, features.data());
-  for (std::size_t k = 0; k < kFeatures; ++k) columns_.clear_padding(k);
-  if (side == Side::kEarlier) {
-    remove_linear_part(features, rows, residual);
-    remove_covariates(features, rows, context.covariates);
-  } else {
-    center(features, rows);
-  }
-  traces_ = traces_of(features, rows, kernels_);
-}
+ResidualFeatures::ResidualFeatures(ScaledColumn residual, PairSide side, const TestContext& context)
+    : rows_(residual.rows),
+      kernels_(context.kernels),
+      columns_(rows_, kWaves),
+      traces_(FeatureMap(residual, side, context, &columns_).traces()) {}
 
 DependenceTest ResidualFeatures::test_against(const ResidualFeatures& later) const {
-  const Square products =
-      products_of(features_in(columns_), features_in(later.columns_), rows_, kernels_);
+  FeatureProducts products = FeatureProducts::Zero();
+  kernels_.add_cross_products({features_in(columns_).data(), kWaves},
+                              {features_in(later.columns_).data(), kWaves},
+                              padded_chunk({0, rows_}), products.data(), kWaves);
   return test_of(products.squaredNorm(), traces_, later.traces_, static_cast<double>(rows_));
 }
 
 std::vector<DependenceTest> test_dependence(Table residuals, const std::vector<Pair>& pairs,
                                             const TestContext& context) {
-  std::vector<std::unique_ptr<ResidualFeatures>> later(residuals.columns);
-  context.pool.run(residuals.columns, 1, [&](std::size_t j) {
-    later[j] = std::make_unique<ResidualFeatures>(
-        features_of(GivenColumn(residuals.column(j), residuals.rows), Side::kLater, context));
-  });
-  return test_pairs(residuals, pairs, context, [&](const ResidualFeatures& earlier, Pair pair) {
-    return earlier.test_against(*later[pair.second]);
-  });
+  const std::size_t rows = residuals.rows;
+  const FeatureMaps maps = maps_of(residuals, pairs, context);
+  const std::vector<std::vector<std::size_t>> blocks = in_blocks(pairs, context.pool);
+  std::vector<DependenceTest> tests(pairs.size());
+  // The choice ignores the number of threads, so that the results do too.
+  const std::size_t stripes = std::min(rows / kLeastStripeRows, kMostStripes);
+  if (stripes > blocks.size()) {
+    for (const std::vector<std::size_t>& numbers : blocks) {
+      const PairBlock block(pairs, numbers, maps);
+      block.write_tests(products_by_stripes(block, rows, stripes, context), rows, tests);
+    }
+  } else {
+    context.pool.run(blocks.size(), 1, [&](std::size_t k) {
+      const PairBlock block(pairs, blocks[k], maps);
+      block.write_tests(block.products_over({0, rows}, context), rows, tests);
+    });
+  }
+  return tests;
 }
 
 std::vector<DependenceTest> test_regressions(Table columns, const std::vector<Pair>& pairs,
                                              const TestContext& context) {
-  return test_pairs(columns, pairs, context, [&](const ResidualFeatures& earlier, Pair pair) {
-    const GivenColumn x(columns.column(pair.first), columns.rows);
-    const GivenColumn y(columns.column(pair.second), columns.rows);
-    const double slope = (x * y).sum() / x.square().sum();
-    return earlier.test_against(features_of(y - slope * x, Side::kLater, context));
+  using Values = Eigen::Map<const Eigen::ArrayXd>;
+  std::vector<std::vector<std::size_t>> pairs_from(columns.columns);
+  for (std::size_t k = 0; k < pairs.size(); ++k) pairs_from[pairs[k].first].push_back(k);
+  std::vector<DependenceTest> tests(pairs.size());
+  context.pool.run(columns.columns, 1, [&](std::size_t i) {
+    if (pairs_from[i].empty()) return;
+    const Values x(columns.column(i), columns.rows);
+    const ResidualFeatures earlier(scaled_column(x.data(), columns.rows), PairSide::kEarlier,
+                                   context);
+    for (const std::size_t pair : pairs_from[i]) {
+      const Values y(columns.column(pairs[pair].second), columns.rows);
+      const Eigen::ArrayXd residual = y - (x * y).sum() / x.square().sum() * x;
+      tests[pair] = earlier.test_against(
+          {scaled_column(residual.data(), columns.rows), PairSide::kLater, context});
+    }
   });
+  return tests;
 }
 
 }  // namespace paralingam

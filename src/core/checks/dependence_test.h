@@ -1,13 +1,7 @@
-// Tests of independence between residuals, on smooth features: the cosine and sine of each at four
-// frequencies. Features of ranks would not do, since the error of a fitted slope breaks the ties of
-// a discrete residual in the order of its parent.
+// Tests of independence between residuals, by the covariances of their features.
 #pragma once
 
-#include <vector>
-
-#include "cpu/columns.h"
-#include "cpu/thread_pool.h"
-#include "edges/adjustment.h"
+#include "checks/features.h"
 #include "order/backend.h"
 
 namespace paralingam {
@@ -22,31 +16,10 @@ struct DependenceTest {
   double squared_strength;
 };
 
-// What one residual gives to the cumulants. A is the covariance of its features f.
-struct Traces {
-  // Of A, A^2 and A^3.
-  double first = 0;
-  double second = 0;
-  double third = 0;
-  // What E |f|^4 and E |f|^2 f'Af exceed a Gaussian's by. Spiky noise makes them large.
-  double excess = 0;
-  double weighted_excess = 0;
-};
-
-// What the tests of one table share. The `covariates` were regressed out of it, and may be none.
-struct TestContext {
-  const CovariateBasis& covariates;
-  const Kernels& kernels;
-  ThreadPool& pool;
-};
-
-// One side of a test. The later residual may have been regressed on the earlier.
+// One side of a test, with the features of all its rows.
 class ResidualFeatures {
  public:
-  enum class Side { kEarlier, kLater };
-
-  // `residual` is standardised, and padded as the kernels need.
-  ResidualFeatures(const double* residual, std::size_t rows, Side side, const TestContext& context);
+  ResidualFeatures(ScaledColumn residual, PairSide side, const TestContext& context);
 
   // Of an earlier residual.
   DependenceTest test_against(const ResidualFeatures& later) const;
@@ -58,7 +31,7 @@ class ResidualFeatures {
   Traces traces_;
 };
 
-// The columns of `residuals` are standardised. Each of `pairs` has the earlier first.
+// Each of `pairs` has the earlier first. It keeps the features of only a chunk of rows at a time.
 std::vector<DependenceTest> test_dependence(Table residuals, const std::vector<Pair>& pairs,
                                             const TestContext& context);
 

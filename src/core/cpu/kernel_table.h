@@ -27,7 +27,9 @@ constexpr Kernels kernel_table(const char* name) {
           combine_columns,
           scan_candidates,
           fill_waves,
-          stretch_rows};
+          weigh_tails,
+          level_waves,
+          add_wave_moments};
 }
 
 }  // namespace

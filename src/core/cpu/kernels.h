@@ -30,6 +30,14 @@ constexpr std::size_t kTileRows = 4;
 constexpr std::size_t kTileColumns = 2;
 
 constexpr std::array<double, 4> kWaveFrequencies = {0.5, 1.2, 2, 3};
+constexpr std::size_t kWaves = 2 * kWaveFrequencies.size();
+
+// A wave of z becomes gain * (wave - intercept - slope * z).
+struct WaveLevel {
+  double intercept;
+  double slope;
+  double gain;
+};
 
 struct ColumnList {
   const double* const* columns;
@@ -103,8 +111,16 @@ struct Kernels {
 
   // The cosine and then the sine of z times each of kWaveFrequencies. It writes into the padding.
   void (*fill_waves)(const double* z, std::size_t rows, double* const* waves);
-  // Each row of as many columns as there are waves, times its own sum of squares.
-  void (*stretch_rows)(const double* const* columns, std::size_t rows, double* const* stretched);
+  // weights = max(exp(-decay * z^2), least). This and the next two need rows in whole
+  // kProductSteps.
+  void (*weigh_tails)(const double* z, std::size_t rows, double decay, double least,
+                      double* weights);
+  // Levels each wave, and multiplies each row by its weight.
+  void (*level_waves)(const double* z, const double* weights, std::size_t rows,
+                      const WaveLevel* levels, double* const* waves);
+  // With f for a row of the waves, adds ff' to `plain` and |f|^2 ff' to `weighted`.
+  void (*add_wave_moments)(const double* const* waves, std::size_t rows, double* plain,
+                           double* weighted);
 };
 
 const Kernels& kernels_128();

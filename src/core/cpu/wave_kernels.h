@@ -1,7 +1,8 @@
 // The features of the test of independence. Kernels says what each gives.
 #pragma once
 
-#include "cpu/linear_kernels.h"
+#include "cpu/exponential.h"
+#include "cpu/product_kernels.h"
 
 namespace paralingam {
 namespace {
@@ -15,6 +16,13 @@ PARALINGAM_INLINE Wave sum_of_angles(const Wave& a, const Wave& b) {
   return {a.cosine * b.cosine - a.sine * b.sine, a.sine * b.cosine + a.cosine * b.sine};
 }
 
+template <std::size_t Count>
+constexpr std::array<double, Count> inverse_factorials() {
+  std::array<double, Count> terms{1};
+  for (std::size_t k = 1; k < Count; ++k) terms[k] = terms[k - 1] / static_cast<double>(k);
+  return terms;
+}
+
 // Taylor's series, which over half a turn either way is good to 1e-15.
 PARALINGAM_INLINE Wave wave_of(Doubles angle) {
   constexpr double kTurn = 6.283185307179586477;
@@ -22,11 +30,12 @@ PARALINGAM_INLINE Wave wave_of(Doubles angle) {
   constexpr double kRounder = 0x1.8p52;
   angle -= kTurn * ((angle * (1 / kTurn) + kRounder) - kRounder);
   const Doubles square = angle * angle;
-  Wave wave = {broadcast(1.0), broadcast(1.0)};
+  constexpr std::array<double, 28> kTerms = inverse_factorials<28>();
+  Wave wave = {broadcast(kTerms[26]), broadcast(kTerms[27])};
   PARALINGAM_UNROLL
-  for (int power = 26; power > 0; power -= 2) {
-    wave.cosine = 1.0 - wave.cosine * (square * (1.0 / (power * (power - 1))));
-    wave.sine = 1.0 - wave.sine * (square * (1.0 / (power * (power + 1))));
+  for (int power = 24; power >= 0; power -= 2) {
+    wave.cosine = kTerms[power] - wave.cosine * square;
+    wave.sine = kTerms[power + 1] - wave.sine * square;
   }
   return {wave.cosine, wave.sine * angle};
 }
@@ -48,19 +57,72 @@ PARALINGAM_TARGET inline void fill_waves(const double* z, std::size_t rows, doub
   }
 }
 
-PARALINGAM_TARGET inline void stretch_rows(const double* const* columns, std::size_t rows,
-                                           double* const* stretched) {
-  constexpr std::size_t kColumns = 2 * kWaveFrequencies.size();
+PARALINGAM_TARGET inline void weigh_tails(const double* z, std::size_t rows, double decay,
+                                          double least, double* weights) {
+  if (decay == 0) {
+    for (std::size_t row = 0; row < rows; row += kDoubles) store(weights + row, broadcast(1.0));
+    return;
+  }
+  const Doubles limit = broadcast(-std::log(least) / decay);
+  const double rates[2] = {-decay / kLog2, 0};
   for (std::size_t row = 0; row < rows; row += kDoubles) {
-    Doubles values[kColumns];
-    Doubles squares = {};
-    PARALINGAM_UNROLL
-    for (std::size_t k = 0; k < kColumns; ++k) {
-      values[k] = load(columns[k] + row);
-      squares += values[k] * values[k];
+    const Doubles square = load(z + row) * load(z + row);
+    Doubles values[1] = {square < limit ? square : limit};
+    exponentiate<double>(values, rates);
+    store(weights + row, values[0]);
+  }
+}
+
+PARALINGAM_TARGET inline void level_waves(const double* z, const double* weights, std::size_t rows,
+                                          const WaveLevel* levels, double* const* waves) {
+  for (std::size_t k = 0; k < kWaves; ++k) {
+    const WaveLevel level = levels[k];
+    double* const wave = waves[k];
+    for (std::size_t row = 0; row < rows; row += kDoubles) {
+      const Doubles left = load(wave + row) - level.intercept - level.slope * load(z + row);
+      store(wave + row, left * (level.gain * load(weights + row)));
     }
+  }
+}
+
+// Row `Row` and all the later rows of both matrices, from the diagonal on, and their mirror images.
+template <std::size_t Row>
+PARALINGAM_INLINE void add_moment_rows(const double* const* waves, const double* squares,
+                                       std::size_t rows, double* plain, double* weighted) {
+  Doubles sums[kWaves - Row][2] = {};
+  for (std::size_t row = 0; row < rows; row += kDoubles) {
+    const Doubles value = load(waves[Row] + row);
+    const Doubles stretched = value * load(squares + row);
     PARALINGAM_UNROLL
-    for (std::size_t k = 0; k < kColumns; ++k) store(stretched[k] + row, squares * values[k]);
+    for (std::size_t k = Row; k < kWaves; ++k) {
+      const Doubles other = load(waves[k] + row);
+      sums[k - Row][0] += value * other;
+      sums[k - Row][1] += stretched * other;
+    }
+  }
+  PARALINGAM_UNROLL
+  for (std::size_t k = Row; k < kWaves; ++k) {
+    plain[k * kWaves + Row] = plain[Row * kWaves + k] += folded<kVectorBytes>(sums[k - Row][0]);
+    weighted[k * kWaves + Row] = weighted[Row * kWaves + k] +=
+        folded<kVectorBytes>(sums[k - Row][1]);
+  }
+  if constexpr (Row + 1 < kWaves) add_moment_rows<Row + 1>(waves, squares, rows, plain, weighted);
+}
+
+PARALINGAM_TARGET inline void add_wave_moments(const double* const* waves, std::size_t rows,
+                                               double* plain, double* weighted) {
+  for (std::size_t first = 0; first < rows; first += kCrossChunk) {
+    const std::size_t count = std::min(kCrossChunk, rows - first);
+    const double* chunk[kWaves];
+    for (std::size_t k = 0; k < kWaves; ++k) chunk[k] = waves[k] + first;
+    alignas(kVectorBytes) double squares[kCrossChunk];
+    for (std::size_t row = 0; row < count; row += kDoubles) {
+      Doubles sum = {};
+      PARALINGAM_UNROLL
+      for (const double* wave : chunk) sum += load(wave + row) * load(wave + row);
+      store(squares + row, sum);
+    }
+    add_moment_rows<0>(chunk, squares, count, plain, weighted);
   }
 }
 

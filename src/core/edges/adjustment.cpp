@@ -31,11 +31,13 @@ Units normalize(const double* source, Eigen::Ref<Eigen::VectorXd> target) {
 }  // namespace
 
 CovariateBasis::CovariateBasis(Table covariates, ThreadPool& pool)
-    : basis_(covariates.rows, covariates.columns),
+    : rows_(static_cast<Index>(covariates.rows)),
+      basis_(round_up(covariates.rows, kProductStep), covariates.columns),
       triangle_(Eigen::MatrixXd::Zero(basis_.cols(), basis_.cols())) {
+  basis_.bottomRows(basis_.rows() - rows_).setZero();
   for (std::size_t k = 0; k < covariates.columns; ++k) {
     pool.checkpoint();
-    auto column = basis_.col(rank_);
+    auto column = basis_.col(rank_).head(rows_);
     units_.push_back(normalize(covariates.column(k), column));
     triangle_.col(rank_).setZero();
     // The second pass removes what rounding left of the first.
@@ -51,6 +53,12 @@ CovariateBasis::CovariateBasis(Table covariates, ThreadPool& pool)
     triangle_(rank_, rank_) = share;
     ++rank_;
   }
+}
+
+std::vector<const double*> CovariateBasis::padded_from(std::size_t first_row) const {
+  std::vector<const double*> columns(rank_);
+  for (Index k = 0; k < rank_; ++k) columns[k] = basis_.col(k).data() + first_row;
+  return columns;
 }
 
 Eigen::VectorXd CovariateBasis::slopes(const Eigen::VectorXd& products) const {

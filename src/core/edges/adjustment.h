@@ -1,6 +1,7 @@
 // Least squares of every column of a table on the same covariates and a constant.
 #pragma once
 
+#include "cpu/kernels.h"
 #include "cpu/thread_pool.h"
 #include "edges/eigen.h"
 #include "order/regression.h"
@@ -14,7 +15,9 @@ class CovariateBasis {
   CovariateBasis(Table covariates, ThreadPool& pool);
 
   // A column for each covariate that is not aliased.
-  auto columns() const { return basis_.leftCols(rank_); }
+  auto columns() const { return basis_.topLeftCorner(rows_, rank_); }
+  // The same from `first_row` on, padded with zeros as the kernels' products need.
+  std::vector<const double*> padded_from(std::size_t first_row) const;
   // By covariate. One is aliased if it is a combination of those before it.
   const std::vector<Units>& units() const { return units_; }
   const std::vector<bool>& is_aliased() const { return is_aliased_; }
@@ -23,6 +26,7 @@ class CovariateBasis {
   Eigen::VectorXd slopes(const Eigen::VectorXd& products) const;
 
  private:
+  Eigen::Index rows_;
   Eigen::MatrixXd basis_;
   // The standardised covariates that are not aliased are the basis times this.
   Eigen::MatrixXd triangle_;

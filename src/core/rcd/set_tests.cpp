@@ -2,8 +2,6 @@
 
 namespace paralingam::rcd {
 
-using Side = ResidualFeatures::Side;
-
 Variables variables_in(Mask mask) {
   Variables variables;
   for (Variable variable = 0; mask != 0; ++variable, mask >>= 1) {
@@ -80,7 +78,7 @@ void SetTester::add_jobs(MemberSet& set, const std::vector<Mask>& held, double c
   }
 }
 
-ResidualFeatures SetTester::features_of(const Weights& weights, Side side) const {
+ResidualFeatures SetTester::features_of(const Weights& weights, PairSide side) const {
   std::array<const double*, kMostVariables> sources{};
   std::array<double, kMostVariables> factors{};
   std::size_t count = 0;
@@ -91,7 +89,7 @@ ResidualFeatures SetTester::features_of(const Weights& weights, Side side) const
   }
   const Columns<double> residual(rows_, 1);
   context_.kernels.combine_columns(residual[0], sources.data(), factors.data(), count, rows_);
-  return {residual[0], rows_, side, context_};
+  return {{residual[0], rows_}, side, context_};
 }
 
 void SetTester::test(const std::vector<MemberSet*>& sets, const std::vector<Mask>& held,
@@ -110,11 +108,11 @@ void SetTester::test(const std::vector<MemberSet*>& sets, const std::vector<Mask
   std::array<std::unique_ptr<ResidualFeatures>, kMostVariables> earlier;
   context_.pool.run(held.size(), 1, [&](std::size_t j) {
     if (causes[j] == nullptr) return;
-    earlier[j] = std::make_unique<ResidualFeatures>(features_of(*causes[j], Side::kEarlier));
+    earlier[j] = std::make_unique<ResidualFeatures>(features_of(*causes[j], PairSide::kEarlier));
   });
   context_.pool.run(jobs.size(), 1, [&](std::size_t k) {
     Job& job = jobs[k];
-    const ResidualFeatures later = features_of(job.residual, Side::kLater);
+    const ResidualFeatures later = features_of(job.residual, PairSide::kLater);
     for (const Variable member : job.set->members) {
       if (member != job.set->members[job.place])
         job.tests.push_back(earlier[member]->test_against(later));

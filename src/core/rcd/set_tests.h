@@ -53,7 +53,7 @@ class SetTester {
   const Weights& residual_of(Variable variable, Mask held);
   void add_jobs(MemberSet& set, const std::vector<Mask>& held, double critical,
                 std::vector<Job>& jobs);
-  ResidualFeatures features_of(const Weights& weights, ResidualFeatures::Side side) const;
+  ResidualFeatures features_of(const Weights& weights, PairSide side) const;
 
   std::size_t rows_;
   PValue p_value_;

@@ -6,9 +6,10 @@
 namespace paralingam::sparse {
 namespace {
 
-// Two panels of columns, cut to kChunkRows, stay in the second-level cache.
-constexpr std::size_t kPanel = 32;
-constexpr std::size_t kChunkRows = 1024;
+// A task correlates so many columns with as many others.
+constexpr std::size_t kPanel = 48;
+// It checks for interrupts after so many rows.
+constexpr std::size_t kCheckedRows = 65536;
 
 Variables where(const std::vector<char>& flags, bool value) {
   Variables variables;
@@ -38,18 +39,18 @@ Sample::Sample(const Observations& observations, const Constraints& constraints,
       columns_(rows_, variables()),
       correlations_(candidates_.size(), variables()) {
   for (Variable k = 0; k < candidates_.size(); ++k) slot_[candidates_[k]] = k;
-  pool.run(variables(), 8, [&](std::size_t variable) {
+  pool.run(variables(), 1, [&](std::size_t variable) {
     standardize(observations.values.column(variable), variable);
     correlations_.clear_padding(variable);
   });
   const std::size_t panels = divide_up(candidates_.size(), kPanel);
   pool.run(panels * panels, 1, [&](std::size_t task) {
     if (task / panels > task % panels) return;
-    correlate(candidates_, task / panels * kPanel, task % panels * kPanel);
+    correlate(candidates_, task / panels * kPanel, task % panels * kPanel, pool);
   });
   const Variables sinks = where(constraints.is_sink, true);
   pool.run(divide_up(sinks.size(), kPanel) * panels, 1, [&](std::size_t task) {
-    correlate(sinks, task / panels * kPanel, task % panels * kPanel);
+    correlate(sinks, task / panels * kPanel, task % panels * kPanel, pool);
   });
 }
 
@@ -75,31 +76,26 @@ void Sample::standardize(const double* source, Variable variable) {
 }
 
 // A panel of `left` with one of the candidates.
-void Sample::correlate(const Variables& left, std::size_t first_left, std::size_t first_right) {
+void Sample::correlate(const Variables& left, std::size_t first_left, std::size_t first_right,
+                       ThreadPool& pool) {
   const std::size_t height = std::min(kPanel, left.size() - first_left);
   const std::size_t width = std::min(kPanel, candidates_.size() - first_right);
   std::array<const double*, kPanel> lefts{};
   std::array<const double*, kPanel> rights{};
-  for (std::size_t k = 0; k < kPanel; ++k) {
-    lefts[k] = columns_[left[first_left + std::min(k, height - 1)]];
-    rights[k] = columns_[candidates_[first_right + std::min(k, width - 1)]];
-  }
-  double tiles[kPanel / kTileRows][kPanel / kTileColumns][kTileRows * kTileColumns] = {};
-  const std::size_t padded_rows = round_up(rows_, kRowStep);
-  for (std::size_t row = 0; row < padded_rows; row += kChunkRows) {
-    for (std::size_t a = 0; a < height; a += kTileRows) {
-      for (std::size_t b = 0; b < width; b += kTileColumns) {
-        kernels_.add_products(&lefts[a], &rights[b], row, std::min(row + kChunkRows, padded_rows),
-                              tiles[a / kTileRows][b / kTileColumns]);
-      }
-    }
+  for (std::size_t a = 0; a < height; ++a) lefts[a] = columns_[left[first_left + a]];
+  for (std::size_t b = 0; b < width; ++b) rights[b] = columns_[candidates_[first_right + b]];
+  std::vector<double> sums(height * width);
+  const std::size_t padded_rows = round_up(rows_, kProductStep);
+  for (std::size_t row = 0; row < padded_rows; row += kCheckedRows) {
+    pool.checkpoint();
+    kernels_.add_cross_products({lefts.data(), height}, {rights.data(), width},
+                                {row, std::min(row + kCheckedRows, padded_rows)}, sums.data(),
+                                width);
   }
   for (std::size_t a = 0; a < height; ++a) {
     const Variable variable = left[first_left + a];
     for (std::size_t b = 0; b < width; ++b) {
-      const double* tile = tiles[a / kTileRows][b / kTileColumns];
-      const double value =
-          tile[a % kTileRows * kTileColumns + b % kTileColumns] / static_cast<double>(rows_);
+      const double value = sums[a * width + b] / static_cast<double>(rows_);
       correlations_[variable][first_right + b] = value;
       if (slot_[variable] != kNoVariable) {
         correlations_[candidates_[first_right + b]][slot_[variable]] = value;

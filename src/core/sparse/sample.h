@@ -46,7 +46,8 @@ class Sample {
 
  private:
   void standardize(const double* source, Variable variable);
-  void correlate(const Variables& left, std::size_t first_left, std::size_t first_right);
+  void correlate(const Variables& left, std::size_t first_left, std::size_t first_right,
+                 ThreadPool& pool);
 
   std::size_t rows_;
   const Kernels& kernels_;

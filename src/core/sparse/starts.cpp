@@ -9,7 +9,7 @@ namespace paralingam::sparse {
 
 Variables by_connection(const Sample& sample, ThreadPool& pool) {
   std::vector<float> keys(sample.variables());
-  pool.run(keys.size(), 16, [&](std::size_t variable) {
+  pool.run(keys.size(), 1, [&](std::size_t variable) {
     const double* row = sample.correlations(variable);
     const double squares = std::inner_product(row, row + sample.candidates().size(), row, 0.0);
     // The shape parts a lone pair. A float leaves duplicates tied, whatever their rounding.
