@@ -112,14 +112,21 @@ pushed_apart <- function(places, sizes, size) {
   pushers <- utils::head(order(-Re(sizes)), most_boxes^2 %/% 4 %/% length(places))
   reach <- outer(sizes, sizes[pushers], `+`) / 2 +
     outer(Im(sizes), Im(sizes[pushers]), pmin) * (1 + 1i)
+  reach_across <- Re(reach)
+  rows <- c(row(reach))
+  columns <- pushers[col(reach)]
   # Breaks the tie between nodes at one place.
   places <- places + 1e-6 * movers * (1 + 1i)
   for (round in 1:60) {
-    offset <- outer(places, places[pushers], `-`)
-    across <- pmax(Re(reach) - abs(Re(offset)), 0)
-    up <- pmax(Im(reach) - abs(Im(offset)), 0)
-    push <- across * (across < up) * sign(Re(offset)) + 1i * up * (up <= across) * sign(Im(offset))
-    moves <- rowSums(push)
+    # Few pairs are close enough across to need a look at their heights.
+    near <- which(abs(Re(places) - Re(places)[columns]) < reach_across)
+    offset <- places[rows[near]] - places[columns[near]]
+    across <- reach_across[near] - abs(Re(offset))
+    up <- pmax(Im(reach[near]) - abs(Im(offset)), 0)
+    pushes <- cbind(across * (across < up) * sign(Re(offset)),
+                    up * (up <= across) * sign(Im(offset)))
+    sums <- rowsum(pushes, rows[near], reorder = FALSE)
+    moves <- replace(0i * movers, unique(rows[near]), sums[, 1] + 1i * sums[, 2])
     if (max(Mod(moves)) < 1e-3) break
     places <- places + 0.5 * moves
     places <- complex(real = pmin(pmax(Re(places), Re(sizes) / 2), size[1] - Re(sizes) / 2),
@@ -160,7 +167,8 @@ free_paths <- function(arcs, boxes, size) {
   first <- exit_from(boxes[arcs$from, ], start, control, end)
   last <- 1 - exit_from(boxes[arcs$to, ], end, control, start)
   along <- first + outer(pmax(last - first, 1e-3), seq(0, 1, length.out = 24))
-  unname(split(c(on_curve(start, control, end, along)), c(row(along))))
+  points <- on_curve(start, control, end, along)
+  lapply(seq_along(start), function(arc) points[arc, ])
 }
 
 # Edges spread along a wide box, so that their heads do not hide each other.

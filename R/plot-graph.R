@@ -12,9 +12,8 @@ draw_shape <- function(shape, points) {
   place <- shape$place
   switch(
     shape$type,
-    lines = Map(graphics::lines, place, col = shape$colour, lwd = shape$lwd, lty = shape$lty,
-                lend = "butt", xpd = NA),
-    polygons = Map(graphics::polygon, place, col = shape$fill, border = NA, xpd = NA),
+    lines = Map(draw_line, place, shape$colour, shape$lwd, shape$lty),
+    polygons = Map(draw_polygon, place, shape$fill),
     boxes = graphics::rect(Re(place - shape$size / 2), Im(place - shape$size / 2),
                            Re(place + shape$size / 2), Im(place + shape$size / 2), col = shape$fill,
                            border = shape$border, lty = shape$lty, lwd = shape$lwd, xpd = NA),
@@ -23,4 +22,14 @@ draw_shape <- function(shape, points) {
     text = graphics::text(Re(place), Im(place), shape$label, cex = shape$points / points,
                           col = shape$colour, font = shape$font, xpd = NA)
   )
+}
+
+# Each default that these give would cost a call of `par()` for every edge.
+draw_line <- function(path, colour, lwd, lty) {
+  graphics::plot.xy(list(x = Re(path), y = Im(path)), "l", pch = 1, lty = lty, col = colour,
+                    cex = 1, lwd = lwd, lend = "butt", xpd = NA)
+}
+
+draw_polygon <- function(corners, fill) {
+  graphics::polygon(Re(corners), Im(corners), col = fill, border = NA, lty = "solid", xpd = NA)
 }

@@ -60,13 +60,15 @@ along_path <- function(path, along) {
 }
 
 headed <- function(path, head, width) {
-  walked <- c(0, cumsum(Mod(diff(path))))
+  legs <- path[-1] - path[-length(path)]
+  walked <- c(0, cumsum(Mod(legs)))
   total <- max(walked[length(walked)], 1e-12)
-  share <- 1 - min(head / total, 0.45)
-  base <- along_path(path, share)
+  shaft <- total - min(head, 0.45 * total)
+  leg <- min(sum(walked < shaft), length(legs))
+  base <- path[leg] + legs[leg] * (shaft - walked[leg]) / max(Mod(legs[leg]), 1e-12)
   tip <- path[length(path)]
   half <- 1i * (tip - base) / max(Mod(tip - base), 1e-12) * (0.28 * head + width / 192)
-  list(shaft = c(path[walked < share * total], base), head = c(base + half, base - half, tip))
+  list(shaft = c(path[seq_len(leg)], base), head = c(base + half, base - half, tip))
 }
 
 node_shapes <- function(nodes, layout, group_colours) {
