@@ -6,6 +6,7 @@
 #include "cpu/moment_kernels.h"
 #include "cpu/product_kernels.h"
 #include "cpu/regression_kernels.h"
+#include "cpu/tanh_kernel.h"
 #include "cpu/wave_kernels.h"
 
 namespace paralingam {
@@ -29,7 +30,8 @@ constexpr Kernels kernel_table(const char* name) {
           fill_waves,
           weigh_tails,
           level_waves,
-          add_wave_moments};
+          add_wave_moments,
+          replace_by_tanh};
 }
 
 }  // namespace

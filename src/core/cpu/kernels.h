@@ -111,8 +111,7 @@ struct Kernels {
 
   // The cosine and then the sine of z times each of kWaveFrequencies. It writes into the padding.
   void (*fill_waves)(const double* z, std::size_t rows, double* const* waves);
-  // weights = max(exp(-decay * z^2), least). This and the next two need rows in whole
-  // kProductSteps.
+  // max(exp(-decay * z^2), least). This and the next two take rows in multiples of kProductStep.
   void (*weigh_tails)(const double* z, std::size_t rows, double decay, double least,
                       double* weights);
   // Levels each wave, and multiplies each row by its weight.
@@ -121,6 +120,9 @@ struct Kernels {
   // With f for a row of the waves, adds ff' to `plain` and |f|^2 ff' to `weighted`.
   void (*add_wave_moments)(const double* const* waves, std::size_t rows, double* plain,
                            double* weighted);
+
+  // Returns the sum of their squares. It reads and writes the padding, which stays zero.
+  double (*replace_by_tanh)(double* values, std::size_t rows);
 };
 
 const Kernels& kernels_128();
