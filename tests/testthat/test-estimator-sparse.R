@@ -186,6 +186,13 @@ test_that("the fluxes have their 63 determined variables", {
   expect_identical(glance(fit)$determined, 63L)
 })
 
+test_that("the fluxes' determined variables do not hang on rounding", {
+  X <- public_data("ecoli_core_flux.csv.gz")
+  withr::local_seed(1)
+  counts <- replicate(3, glance(quiet(sparse_lingam(X[sample.int(nrow(X)), ])))$determined)
+  expect_identical(counts, rep(63L, 3))
+})
+
 test_that("a sparse Matrix and a SummarizedExperiment give the fit of the plain table", {
   skip_if_not_installed("Matrix")
   skip_if_not_installed("SummarizedExperiment")

@@ -30,6 +30,13 @@ double effort_of(const Graph& graph, const Sample& sample) {
          (static_cast<double>(sample.candidates().size()) + static_cast<double>(sample.rows()) / 4);
 }
 
+std::size_t exact_equations(const Graph& graph, const Sample& sample) {
+  return std::count_if(graph.order.begin(), graph.order.end(), [&](Variable variable) {
+    sample.checkpoint();
+    return LeastSquares(sample, variable, graph.parents[variable]).variance() <= kLeastVariance;
+  });
+}
+
 class Search {
  public:
   Search(const Sample& sample, const Constraints& constraints, double penalty, ThreadPool& pool)
@@ -178,11 +185,18 @@ ScoredGraph search_graph(const Sample& sample, const Constraints& constraints, d
                          ThreadPool& pool) {
   Search search(sample, constraints, penalty, pool);
   ScoredGraph best;
+  // The likelihood of an exact equation has no bound, so no score makes up for one that the direct
+  // start has found. Without that start there are too few rows to tell such equations from chance.
+  std::size_t least_exact = 0;
   const auto keep = [&](ScoredGraph other) {
-    if (other.score < best.score - kLeastImprovement) best = std::move(other);
+    if (!(other.score < best.score - kLeastImprovement)) return;
+    if (least_exact == 0 || exact_equations(other.graph, sample) >= least_exact) {
+      best = std::move(other);
+    }
   };
   if (sample.effective_rows() > 2 * sample.candidates().size()) {
     keep(search.from(direct_graph(sample, constraints, search.turns(), pool), false));
+    least_exact = exact_equations(best.graph, sample);
   }
   // In a dense graph, a Gaussian climb is slow and seldom reaches as good an order.
   if (best.graph.edges() <= 6 * sample.variables()) {
