@@ -49,6 +49,10 @@ core_open_device <- function() {
     .Call(`_paralingam_core_open_device`)
 }
 
+core_allow_interrupt <- function() {
+    invisible(.Call(`_paralingam_core_allow_interrupt`))
+}
+
 core_residuals <- function(design, nodes, from, slot, weight, threads) {
     .Call(`_paralingam_core_residuals`, design, nodes, from, slot, weight, threads)
 }

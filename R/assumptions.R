@@ -53,17 +53,26 @@ check_assumptions <- function(fit, ..., alpha = 0.05) {
   check_proportion(alpha, "alpha")
   models <- models_of(fit)
   normality <- by_group(models, function(model, ...) normality_of(model))
-  independence <- by_group(models, function(model, ...) independence_table(model))
+  independence <- ranked_pairs(by_group(models, function(model, ...) independence_table(model)))
+  # In this order the adjustment has little left to sort.
   independence$p.adjusted <- stats::p.adjust(independence$p.value, "holm")
   independence$dependent <- !is.na(independence$p.value) & independence$p.adjusted <= alpha
-  ranking <- order(independence$p.value, -independence$strength)
-  independence <- list2DF(lapply(independence, `[`, ranking))
   structure(
     list(format_version = format_version, normality = normality, independence = independence,
          non_gaussian = length(gaussian_sets(normality)) == 0,
          independent = !any(independence$dependent), alpha = alpha),
     class = "paralingam_checks"
   )
+}
+
+# The most dependent first. There can be millions.
+ranked_pairs <- function(table) {
+  allow_interrupt()
+  ranking <- order(table$p.value, -table$strength)
+  list2DF(lapply(table, function(column) {
+    allow_interrupt()
+    column[ranking]
+  }))
 }
 
 # For each group or visit that has two or more, the variables whose residuals look Gaussian.
@@ -92,6 +101,7 @@ pairs_to_test <- function(model, nodes) {
 independence_table <- function(model) {
   edges <- edges_of(model)
   tables <- lapply(adjusted_blocks(model), block_independence, model, edges)
+  allow_interrupt()
   if (is.null(model$imputations)) {
     return(do.call(rbind, tables))
   }
@@ -107,8 +117,10 @@ block_independence <- function(block, model, edges) {
   tests <- independence_tests(residuals, block$covariates, pairs$first, pairs$second,
                               model$settings)
   is_exogenous <- base_names(model$nodes)[nodes] %in% model$prior$exogenous
-  is_allowed <- is_exogenous[pairs$first] & is_exogenous[pairs$second] |
-    is_among(nodes[pairs$first], nodes[pairs$second], pairs_of(model))
+  is_allowed <- is_exogenous[pairs$first] & is_exogenous[pairs$second]
+  if (has_pairs(model)) {
+    is_allowed <- is_allowed | is_among(nodes[pairs$first], nodes[pairs$second], pairs_of(model))
+  }
   tests$statistic[is_allowed] <- tests$df[is_allowed] <- 0
   tests$p.value[is_allowed] <- NA
   list2DF(c(lapply(pairs, function(end) model$nodes$name[nodes[end]]), tests))

@@ -42,6 +42,7 @@ negentropy_rows <- function(z, regressor = 0) {
       mean(slopes * regressor) * z * regressor
     weight * mean(values) * (mean(values) + 2 * influence)
   }
+  allow_interrupt()
   bell <- exp(-z^2 / 2)
   part(79.047, abs(z) + log1p(exp(-2 * abs(z))) - log(2) - 0.37457, tanh(z)) +
     part(7.4129, z * bell, (1 - z^2) * bell)
@@ -81,7 +82,9 @@ collider_evidence <- function(view) {
   }
   used <- unique(c(view$edges$from, view$edges$to))
   # In a dense graph the same products would be taken again and again.
-  products <- if (length(used)^2 < sum(lengths(view$into)^3)) crossprod(view$design[, used])
+  products <- if (length(used)^2 < sum(lengths(view$into)^3)) {
+    cross_product(view$design[, used, drop = FALSE])
+  }
   place <- view$model$nodes$place
   function(first, second, middle) {
     later <- if (isTRUE(place[first] > place[second]) || !second %in% view$nodes) first else second
@@ -91,7 +94,8 @@ collider_evidence <- function(view) {
       held <- intersect(held, view$nodes)
     }
     columns <- c(first, second, middle, held)
-    among <- if (is.null(products)) crossprod(view$design[, columns]) else
+    allow_interrupt()
+    among <- if (is.null(products)) cross_product(view$design[, columns]) else
       products[match(columns, used), match(columns, used)]
     rows * (log_unshared(among[-3, -3]) - log_unshared(among))
   }

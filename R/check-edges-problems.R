@@ -57,7 +57,10 @@ unit_columns <- function(columns) {
 }
 
 column_terms <- function(columns, make) {
-  lapply(seq_len(ncol(columns)), function(k) make(columns[, k]))
+  lapply(seq_len(ncol(columns)), function(k) {
+    allow_interrupt()
+    make(columns[, k])
+  })
 }
 
 # The bounded terms keep a heavy tail from deciding the test alone.
@@ -83,16 +86,17 @@ term_tests <- function(response, fixed, terms, freedom) {
                 p.value = vapply(alone, `[[`, numeric(1), "p.value")))
   }
   design <- do.call(cbind, c(list(fixed), terms))
-  fit <- stats::.lm.fit(design, response, tol = 1e-6)
-  kept <- fit$pivot[seq_len(fit$rank)]
-  term <- rep(c(0, seq_along(terms)), c(ncol(fixed), widths))[kept]
+  fit <- linear_fit(design, response, 1e-6)
+  term <- rep(c(0, seq_along(terms)), c(ncol(fixed), widths))[fit$kept]
+  left <- freedom - length(fit$kept)
   # A term's columns of this span what the other columns leave of it.
-  duals <- design[, kept, drop = FALSE] %*% chol2inv(fit$qr, fit$rank)
+  duals <- matrix_product(design[, fit$kept, drop = FALSE], chol2inv(fit$triangle))
   p_values <- vapply(seq_along(terms), function(k) {
-    if (!k %in% term || freedom - fit$rank < 5) {
+    if (!k %in% term || left < 5) {
       return(NA_real_)
     }
-    score_p_value(response, fit$residuals, qr.Q(qr(duals[, term == k])), freedom - fit$rank)
+    allow_interrupt()
+    score_p_value(response, fit$residuals, qr.Q(qr(duals[, term == k])), left)
   }, numeric(1))
   list(residuals = fit$residuals, p.value = p_values)
 }

@@ -151,10 +151,6 @@ edge_views <- function(model, data, edges) {
 
 parents_in <- function(view, node) view$edges$from[view$into[[node]]]
 
-residuals_on <- function(predictors, responses) {
-  stats::.lm.fit(predictors, responses, tol = 1e-9)$residuals
-}
-
 # Beside subjects' levels or a pair, a parent may depend on the variable's noise although the model
 # holds. Least squares is then biased, and only the parent's own noise can be tested against.
 has_own_weights <- function(view, node) view$has_levels || node %in% pairs_of(view$model)$second

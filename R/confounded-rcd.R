@@ -61,7 +61,7 @@ regress_on_ancestors <- function(data, found, flags, settings) {
 # The lesser of two squared correlations: alone, and given the rest. One of them is 0 for two
 # variables that only share a partner.
 pair_squares <- function(noise) {
-  products <- crossprod(noise)
+  products <- cross_product(noise)
   pmin(stats::cov2cor(products)^2, stats::cov2cor(solve(products, tol = 0))^2)
 }
 

@@ -86,7 +86,7 @@ shared_noise <- function(noise, partners, pairs, earlier) {
   is_earlier <- pairs$second %in% earlier
   linked <- linked_to(partners, pairs$first[is_earlier], pairs$second[is_earlier])
   others <- setdiff(linked, partners)
-  stats::.lm.fit(noise[, others, drop = FALSE], noise[, partners, drop = FALSE])$residuals
+  residuals_on(noise[, others, drop = FALSE], noise[, partners, drop = FALSE], 1e-7)
 }
 
 # The weights of `parents` with `fixed` held, by backward steps on the BIC. Dropped ones are 0.
@@ -95,10 +95,10 @@ pruned_weights <- function(response, parents, is_required, settings, fixed) {
   if (ncol(parents) == 0) {
     return(weights)
   }
-  fit <- stats::.lm.fit(cbind(parents, fixed), response, tol = 1e-10)
-  columns <- fit$pivot[seq_len(fit$rank)]
-  inverse <- chol2inv(fit$qr, fit$rank)
-  slopes <- fit$coefficients[seq_len(fit$rank)]
+  fit <- linear_fit(cbind(parents, fixed), response, 1e-10)
+  columns <- fit$kept
+  inverse <- chol2inv(fit$triangle)
+  slopes <- fit$coefficients
   squares <- sum(fit$residuals^2)
   price <- settings$penalty * log(settings$rows)
   repeat {

@@ -80,8 +80,9 @@ uncorrelated <- function(nodes, links, names) {
 # Some versions of lavaan take "efa" for a modifier on a line with a star, and others take a
 # predictor named "intercept" for the intercept.
 lavaan_words <- function(lines, predictors) {
-  starred <- unlist(strsplit(grep("*", lines, fixed = TRUE, value = TRUE), "[ *]"))
+  starred <- grep("*", lines, fixed = TRUE, value = TRUE)
   is_misread <- "intercept" %in% predictors &&
     (!rlang::is_installed("lavaan") || lavaan::lavaanify("y ~ intercept")$op[1] != "~")
-  c(intersect("efa", starred), if (is_misread) "intercept")
+  c(if (any(grepl("(^|[ *])efa([ *]|$)", starred, perl = TRUE))) "efa",
+    if (is_misread) "intercept")
 }

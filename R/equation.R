@@ -19,13 +19,12 @@ equation_linear <- function(nodes, node) {
 regress_linear <- function(predictors, response) {
   both <- scaled_predictors(cbind(predictors, response))
   last <- ncol(both$values)
-  fit <- stats::.lm.fit(cbind(1, both$values[, -last, drop = FALSE]), both$values[, last], 1e-10)
-  kept <- seq_len(fit$rank)
-  freedom <- length(response) - fit$rank
+  fit <- linear_fit(cbind(1, both$values[, -last, drop = FALSE]), both$values[, last], 1e-10)
+  freedom <- length(response) - length(fit$kept)
   sigma <- sqrt(sum(fit$residuals^2) / freedom) * both$scale[last]
   estimates <- errors <- rep(NA_real_, last)
-  estimates[fit$pivot[kept]] <- fit$coefficients[kept] * both$scale[last]
-  errors[fit$pivot[kept]] <- sigma * sqrt(diag(chol2inv(fit$qr[kept, kept, drop = FALSE])))
+  estimates[fit$kept] <- fit$coefficients * both$scale[last]
+  errors[fit$kept] <- sigma * sqrt(diag(chol2inv(fit$triangle)))
   c(in_own_units(estimates[-1], errors[-1], both$center[last], lapply(both[-1], `[`, -last)),
     list(freedom = freedom, sigma = sigma))
 }
@@ -51,6 +50,7 @@ equation_of <- function(nodes, node) {
 
 # `incoming` holds the numbers of the edges into the node.
 parents_sum <- function(design, edges, incoming) {
+  allow_interrupt()
   drop(design[, edges$from[incoming], drop = FALSE] %*% edges$estimate[incoming])
 }
 

@@ -130,8 +130,8 @@ check_none_determined <- function(data, lists, unexplained) {
   if (length(exogenous) > 1 && length(exogenous) < nrow(data$values) / 2) {
     values <- data$values[, exogenous]
     varies <- !core_column_facts(values)$constant
-    decomposition <- qr(unit_scaled(values[, varies, drop = FALSE]), tol = determined_share)
-    culprits <- c(culprits, exogenous[varies][decomposition$pivot[-seq_len(decomposition$rank)]])
+    aliased <- aliased_columns(unit_scaled(values[, varies, drop = FALSE]), determined_share)
+    culprits <- c(culprits, exogenous[varies][aliased])
   }
   if (length(culprits) > 0) fail_prior_determined(data$variables[culprits])
 }

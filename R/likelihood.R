@@ -189,6 +189,7 @@ own_noise <- function(rows, node, has_levels) {
 # `of_residuals(residuals, node)` gives the log likelihood of a linear equation.
 summed_likelihood <- function(model, rows, of_residuals) {
   sum(vapply(free_nodes(model), function(node) {
+    allow_interrupt()
     scored <- which(!is.na(rows$signals[, node]))
     if (length(scored) == 0) {
       return(0)

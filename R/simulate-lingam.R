@@ -29,6 +29,7 @@ simulate_lingam <- function(n, p, graph = c("sparse", "dense", "random"), rescal
   adjacency <- matrix(0, p, p, dimnames = list(names, names))
   order <- sample.int(p)
   for (k in seq_len(p)) {
+    allow_interrupt()
     parents <- order[sample.int(k - 1, parent_count(graph, k - 1, p))]
     weights <- stats::runif(length(parents), 0.5, 0.95) * sample(c(-1, 1), length(parents), TRUE)
     signal <- drop(data[, parents, drop = FALSE] %*% weights)

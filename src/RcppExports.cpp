@@ -141,6 +141,14 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_allow_interrupt
+void core_allow_interrupt();
+RcppExport SEXP _paralingam_core_allow_interrupt() {
+BEGIN_RCPP
+    core_allow_interrupt();
+    return R_NilValue;
+END_RCPP
+}
 // core_residuals
 Rcpp::List core_residuals(SEXP design, const Rcpp::IntegerVector& nodes, const Rcpp::IntegerVector& from, const Rcpp::IntegerVector& slot, const Rcpp::NumericVector& weight, int threads);
 RcppExport SEXP _paralingam_core_residuals(SEXP designSEXP, SEXP nodesSEXP, SEXP fromSEXP, SEXP slotSEXP, SEXP weightSEXP, SEXP threadsSEXP) {
@@ -346,6 +354,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_paralingam_core_allow_cards", (DL_FUNC) &_paralingam_core_allow_cards, 1},
     {"_paralingam_core_take_turn", (DL_FUNC) &_paralingam_core_take_turn, 1},
     {"_paralingam_core_open_device", (DL_FUNC) &_paralingam_core_open_device, 0},
+    {"_paralingam_core_allow_interrupt", (DL_FUNC) &_paralingam_core_allow_interrupt, 0},
     {"_paralingam_core_residuals", (DL_FUNC) &_paralingam_core_residuals, 6},
     {"_paralingam_core_test_dependence", (DL_FUNC) &_paralingam_core_test_dependence, 7},
     {"_paralingam_core_rcd_ancestors", (DL_FUNC) &_paralingam_core_rcd_ancestors, 5},

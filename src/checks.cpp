@@ -1,5 +1,5 @@
 #include "checks/noise.h"
-#include "glue.h"
+#include "processor.h"
 #include "rcd/ancestors.h"
 
 using glue::field_of;
@@ -33,6 +33,14 @@ std::vector<double> p_values_of(const std::vector<DependenceTest>& tests, Monito
 
 }  // namespace
 
+// [[Rcpp::export(rng = false)]]
+void core_allow_interrupt() {
+  Rcpp::unwindProtect([] {
+    R_CheckUserInterrupt();
+    return R_NilValue;
+  });
+}
+
 // `slot` is the column of the result that each edge leads to.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_residuals(SEXP design, const Rcpp::IntegerVector& nodes,
@@ -45,8 +53,7 @@ Rcpp::List core_residuals(SEXP design, const Rcpp::IntegerVector& nodes,
     for (R_xlen_t k = 0; k < from.size(); ++k) {
       equations[slot[k] - 1].terms.push_back({static_cast<Variable>(from[k] - 1), weight[k]});
     }
-    Rcpp::NumericMatrix residuals(Rcpp::unwindProtect(
-        [&] { return Rf_allocMatrix(REALSXP, Rf_nrows(design), Rf_length(nodes)); }));
+    Rcpp::NumericMatrix residuals = glue::new_matrix(table.rows, equations.size());
     Monitor monitor = glue::as_monitor(R_NilValue);
     ThreadPool pool(threads_worth_starting({table}, threads), monitor);
     write_noise(table, equations, residuals.begin(), pool);

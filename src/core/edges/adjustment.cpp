@@ -36,12 +36,12 @@ CovariateBasis::CovariateBasis(Table covariates, ThreadPool& pool)
       triangle_(Eigen::MatrixXd::Zero(basis_.cols(), basis_.cols())) {
   basis_.bottomRows(basis_.rows() - rows_).setZero();
   for (std::size_t k = 0; k < covariates.columns; ++k) {
-    pool.checkpoint();
     auto column = basis_.col(rank_).head(rows_);
     units_.push_back(normalize(covariates.column(k), column));
     triangle_.col(rank_).setZero();
     // The second pass removes what rounding left of the first.
     for (int pass = 0; pass < 2; ++pass) {
+      pool.checkpoint();
       const Eigen::VectorXd products = columns().transpose() * column;
       column.noalias() -= columns() * products;
       triangle_.col(rank_).head(rank_) += products;
@@ -80,9 +80,11 @@ Adjustment adjust(Table table, const CovariateBasis& basis, double* residuals, T
     const auto first = static_cast<Index>(task * kPanel);
     auto panel = all.middleCols(first, std::min<Index>(kPanel, all.cols() - first));
     for (Index k = 0; k < panel.cols(); ++k) {
+      pool.checkpoint();
       result.units[first + k] = normalize(table.column(first + k), panel.col(k));
     }
     const Eigen::MatrixXd products = basis.columns().transpose() * panel;
+    pool.checkpoint();
     panel.noalias() -= basis.columns() * products;
     for (Index k = 0; k < panel.cols(); ++k) {
       const double deviation = result.units[first + k].deviation;

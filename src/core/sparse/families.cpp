@@ -12,6 +12,17 @@ constexpr std::size_t kFamilyBytes = 200;
 
 }  // namespace
 
+// A logistic fit can hold a shelf for seconds, and the thread that waits may be the one that must
+// answer interrupts.
+std::unique_lock<std::mutex> Families::locked(Variable target) {
+  std::unique_lock<std::mutex> lock(shelves_[target].mutex, std::defer_lock);
+  while (!lock.try_lock()) {
+    sample_.checkpoint();
+    std::this_thread::yield();
+  }
+  return lock;
+}
+
 const LeastSquares& Families::regression_of(const Family& family, Scratch& scratch) const {
   if (scratch.family != &family || !scratch.regression) {
     scratch.family = &family;
@@ -22,7 +33,7 @@ const LeastSquares& Families::regression_of(const Family& family, Scratch& scrat
 
 Family& Families::find(Variable target, const Variables& parents, Scratch& scratch) {
   Shelf& shelf = shelves_[target];
-  const std::lock_guard<std::mutex> lock(shelf.mutex);
+  const auto lock = locked(target);
   const auto [entry, is_new] = shelf.families.try_emplace(parents);
   Family& family = entry->second;
   if (!is_new) return family;
@@ -44,7 +55,7 @@ Family& Families::find(Variable target, const Variables& parents, Scratch& scrat
 }
 
 double Families::misfit(Family& family, Scratch& scratch) {
-  const std::lock_guard<std::mutex> lock(shelves_[family.target].mutex);
+  const auto lock = locked(family.target);
   if (family.misfit) return *family.misfit;
   const auto n = static_cast<double>(sample_.effective_rows());
   const bool is_exact = family.gaussian_misfit <= n * std::log(kLeastVariance);
@@ -72,7 +83,7 @@ Variable Families::best_offer(const Family& family, double least_gain,
 }
 
 const std::vector<Offer>& Families::offers(Family& family, Scratch& scratch) {
-  const std::lock_guard<std::mutex> lock(shelves_[family.target].mutex);
+  const auto lock = locked(family.target);
   if (family.offers) return *family.offers;
   const auto is_allowed = [&](Variable candidate) {
     return constraints_.allows(candidate, family.target);

@@ -62,6 +62,7 @@ class Families {
     std::map<Variables, Family> families;
   };
 
+  std::unique_lock<std::mutex> locked(Variable target);
   const LeastSquares& regression_of(const Family& family, Scratch& scratch) const;
 
   const Sample& sample_;

@@ -22,6 +22,17 @@ double deviance_of(const ArrayXd& margins) {
   return 2 * ((1 + (-margins.abs()).exp()).log() + (-margins).max(0)).sum();
 }
 
+MatrixXd curvature_of(const MatrixXd& design, const ArrayXd& weights, const Sample& sample) {
+  MatrixXd curvature(design.cols(), design.cols());
+  VectorXd weighted(design.rows());
+  for (Index j = 0; j < design.cols(); ++j) {
+    sample.checkpoint();
+    weighted = design.col(j).array() * weights;
+    for (Index i = 0; i <= j; ++i) curvature(i, j) = curvature(j, i) = design.col(i).dot(weighted);
+  }
+  return curvature;
+}
+
 }  // namespace
 
 Logistic fit_logistic(const Sample& sample, Variable target, const Variables& parents,
@@ -54,8 +65,7 @@ Logistic fit_logistic(const Sample& sample, Variable target, const Variables& pa
     const ArrayXd misses = 1 / (1 + margins.min(700).exp());
     const VectorXd slope =
         design.transpose() * misses.matrix() - penalties.cwiseProduct(coefficients);
-    const MatrixXd weighted = design.array().colwise() * (misses * (1 - misses));
-    MatrixXd curvature = weighted.transpose().lazyProduct(design);
+    MatrixXd curvature = curvature_of(design, misses * (1 - misses), sample);
     curvature.diagonal() = curvature.diagonal() * (1 + 1e-12) + penalties;
     VectorXd step = curvature.ldlt().solve(slope);
     ArrayXd shift = design * step;
@@ -66,6 +76,7 @@ Logistic fit_logistic(const Sample& sample, Variable target, const Variables& pa
       break;
     }
     for (int halving = 0; halving < kMostHalvings; ++halving, step /= 2, shift /= 2) {
+      sample.checkpoint();
       const double next =
           deviance_of(margins + shift) + penalties.dot((coefficients + step).cwiseAbs2());
       if (!(next < objective)) continue;

@@ -31,6 +31,7 @@ Sample::Sample(const Observations& observations, const Constraints& constraints,
                const Kernels& kernels, ThreadPool& pool)
     : rows_(observations.values.rows),
       kernels_(kernels),
+      pool_(pool),
       observations_(observations),
       covariates_(spanning_columns(observations.covariates, pool)),
       units_(observations.values.columns),
@@ -46,11 +47,11 @@ Sample::Sample(const Observations& observations, const Constraints& constraints,
   const std::size_t panels = divide_up(candidates_.size(), kPanel);
   pool.run(panels * panels, 1, [&](std::size_t task) {
     if (task / panels > task % panels) return;
-    correlate(candidates_, task / panels * kPanel, task % panels * kPanel, pool);
+    correlate(candidates_, task / panels * kPanel, task % panels * kPanel);
   });
   const Variables sinks = where(constraints.is_sink, true);
   pool.run(divide_up(sinks.size(), kPanel) * panels, 1, [&](std::size_t task) {
-    correlate(sinks, task / panels * kPanel, task % panels * kPanel, pool);
+    correlate(sinks, task / panels * kPanel, task % panels * kPanel);
   });
 }
 
@@ -76,8 +77,7 @@ void Sample::standardize(const double* source, Variable variable) {
 }
 
 // A panel of `left` with one of the candidates.
-void Sample::correlate(const Variables& left, std::size_t first_left, std::size_t first_right,
-                       ThreadPool& pool) {
+void Sample::correlate(const Variables& left, std::size_t first_left, std::size_t first_right) {
   const std::size_t height = std::min(kPanel, left.size() - first_left);
   const std::size_t width = std::min(kPanel, candidates_.size() - first_right);
   std::array<const double*, kPanel> lefts{};
@@ -87,7 +87,7 @@ void Sample::correlate(const Variables& left, std::size_t first_left, std::size_
   std::vector<double> sums(height * width);
   const std::size_t padded_rows = round_up(rows_, kProductStep);
   for (std::size_t row = 0; row < padded_rows; row += kCheckedRows) {
-    pool.checkpoint();
+    checkpoint();
     kernels_.add_cross_products({lefts.data(), height}, {rights.data(), width},
                                 {row, std::min(row + kCheckedRows, padded_rows)}, sums.data(),
                                 width);

@@ -13,7 +13,7 @@ constexpr double kLeastVariance = 1e-8;
 // The standardised rows, and each variable's correlations with those that can be parents.
 class Sample {
  public:
-  // A constant column correlates with nothing. The sample borrows `observations`.
+  // A constant column correlates with nothing. The sample borrows `observations` and `pool`.
   Sample(const Observations& observations, const Constraints& constraints, const Kernels& kernels,
          ThreadPool& pool);
 
@@ -21,6 +21,8 @@ class Sample {
   std::size_t effective_rows() const { return observations_.effective_rows; }
   std::size_t variables() const { return units_.size(); }
   const Kernels& kernels() const { return kernels_; }
+  // For long work on the rows. It throws if the fit has been interrupted.
+  void checkpoint() const { pool_.checkpoint(); }
   const std::vector<Units>& units() const { return units_; }
   bool is_constant(Variable variable) const { return units_[variable].deviation == 0; }
   bool is_two_valued(Variable variable) const { return observations_.is_two_valued[variable]; }
@@ -46,11 +48,11 @@ class Sample {
 
  private:
   void standardize(const double* source, Variable variable);
-  void correlate(const Variables& left, std::size_t first_left, std::size_t first_right,
-                 ThreadPool& pool);
+  void correlate(const Variables& left, std::size_t first_left, std::size_t first_right);
 
   std::size_t rows_;
   const Kernels& kernels_;
+  ThreadPool& pool_;
   const Observations& observations_;
   std::vector<double> covariates_;
   std::vector<Units> units_;
