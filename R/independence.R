@@ -1,6 +1,6 @@
 # The core's test of independence, between pairs of columns of `residuals`, in any units. The one in
-# `first` is the earlier. With `regress`, it is regressed out of the one in `second`, and the columns
-# must have mean 0 and about unit size. `p.value` is NA if the earlier has only two values.
+# `first` is the earlier. With `regress`, it is regressed out of the one in `second`, and the
+# columns must have mean 0 and about unit size. `p.value` is NA if the earlier has only two values.
 # `covariates` are those that were regressed out of the residuals, or NULL.
 independence_tests <- function(residuals, covariates, first, second, settings, regress = FALSE) {
   tests <- core_test_dependence(residuals, covariates %||% residuals[, 0], first, second, regress,
@@ -11,7 +11,7 @@ independence_tests <- function(residuals, covariates, first, second, settings, r
 
 fail_test_memory <- function() {
   fail("memory", "There is not enough memory for these checks.",
-       "They need up to twelve times the size of the table, and 200 bytes for each pair of columns.")
+       "They need up to twelve times the size of the table, and 200 bytes for each pair.")
 }
 
 regression_p_values <- function(residuals, regressors, responses, settings) {
