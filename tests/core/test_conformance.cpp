@@ -61,6 +61,18 @@ TEST(large_hard_cases_get_the_reference_order) {
                          : std::vector<Case>{{"wide", simulate(300, 20, Graph::kRandom, 1)}});
 }
 
+// The best-first search has many paths, and a small table shows a wrong one only now and then.
+TEST(best_first_agrees_with_the_exhaustive_search_on_many_tables) {
+  for (std::uint64_t seed = 1; seed <= (runs_large_cases() ? 400 : 4); ++seed) {
+    const Data data = simulate(300, 4 + seed % 13, static_cast<Graph>(seed % 3), seed);
+    for (const Subject& subject : subjects()) {
+      in_case(text("seed ", seed, " on ", subject.name));
+      CHECK(order_on(subject, data).order ==
+            order_on(subject, data, SearchKind::kExhaustive).order);
+    }
+  }
+}
+
 TEST(screens_stay_within_their_bounds_and_settling_is_exact) {
   double closest = 0;
   std::vector<Case> cases = runs_large_cases() ? large_cases() : std::vector<Case>();
@@ -88,6 +100,45 @@ TEST(screens_stay_within_their_bounds_and_settling_is_exact) {
   std::printf("  the largest float32 error was %.2f of its bound\n", closest);
   // A bound far too wide would be safe, and would send everything to double precision.
   CHECK(closest > 0.01);
+}
+
+// A back end may put off regressing out, so this goes on for more roots than it would put off.
+TEST(screens_and_settling_hold_after_each_root) {
+  const std::size_t p = runs_large_cases() ? 56 : 5;
+  for (const Graph graph : {Graph::kRandom, Graph::kDense}) {
+    const Data data = simulate(runs_large_cases() ? 1500 : 130, p, graph, 17);
+    // The roots come in the table's order, so children often come before their parents.
+    std::vector<Column> x = standardised_columns(data);
+    std::vector<std::vector<double>> expected(p);
+    Variables remaining = all_of(data);
+    for (Variable root = p - 1; root > 1; --root) {
+      remaining.pop_back();
+      for (const Variable variable : remaining) {
+        x[variable] = residual(x[variable], x[root]);
+        standardise(x[variable]);
+      }
+      for (const auto& [i, j] : pairs_among(remaining)) {
+        expected[root].push_back(reference_statistic(x[i], x[j]));
+      }
+    }
+    on_each_subject(text("graph ", static_cast<int>(graph)), data, [&](Backend& backend) {
+      Residuals residuals(backend, data.rows);
+      remaining = all_of(data);
+      for (Variable root = p - 1; root > 1; --root) {
+        remaining.pop_back();
+        residuals.regress_out(root, remaining);
+        const std::vector<Pair> pairs = pairs_among(remaining);
+        std::vector<Estimate> screened;
+        backend.screen(pairs, screened);
+        const std::vector<double> settled = residuals.settle(pairs);
+        for (std::size_t k = 0; k < pairs.size(); ++k) {
+          CHECK_NEAR(settled[k], expected[root][k], 1e-11);
+          CHECK_NEAR(screened[k].value, expected[root][k], screened[k].error);
+          CHECK(screened[k].error < 1e-3);
+        }
+      }
+    });
+  }
 }
 
 TEST(updated_correlations_stay_within_their_tolerance) {
@@ -120,7 +171,7 @@ TEST(updated_correlations_stay_within_their_tolerance) {
 }
 
 TEST(loadings_reproduce_the_correlations_and_shapes_the_residuals) {
-  const Data data = simulate(1100, 4, Graph::kSparse, 11);
+  const Data data = simulate(1100, runs_large_cases() ? 56 : 4, Graph::kSparse, 11);
   for (const Subject& subject : subjects()) {
     in_case(subject.name);
     const CausalOrder order = order_on(subject, data);

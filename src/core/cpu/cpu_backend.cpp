@@ -77,10 +77,12 @@ class CpuBackend final : public Backend {
 
   Loadings finish() override { return columns_.finish(); }
 
-  Batching batching(std::size_t /*remaining*/) const override {
+  Batching batching(std::size_t remaining) const override {
     const std::size_t threads = pool_.threads();
-    const std::size_t each = 4 * std::min<std::size_t>(divide_up(columns_.grain(), 2), 4);
-    return {threads == 1 ? 4 : threads * each, 0.25, true};
+    if (threads == 1) return {std::max<std::size_t>(4, remaining / 64), 4, 0.5, true};
+    const std::size_t least =
+        4 * threads * std::min<std::size_t>(divide_up(columns_.grain(), 2), 4);
+    return {std::max(least, remaining / 24), least, 0.5, true};
   }
 
  private:

@@ -33,7 +33,7 @@ const CubicTables& cubic_tables();
 //   log cosh, whose mean is under 0.44: 18 from the cubic, or 85 past 6.1; 7 relative ones from the
 //     sums; and 2 from the gain.
 //   u exp(-u^2 / 2), which is under 0.61: 27 from the cubic; 7 relative ones; and 2 from the gain.
-//   tanh: 39 from the cubic, or 115 past 6.1, which counts by its root mean square.
+//   tanh: 39 from the cubic, or 117 past 6.1, which counts by its root mean square.
 //   (1 - u^2) exp(-u^2 / 2): 140 from the cubic.
 constexpr KernelError kTabledKernelError = {
     {26 * kFloatRounding, 34 * kFloatRounding}, {44, 140}, {0.018, 0.064}};

@@ -32,7 +32,6 @@ constexpr Kernels kernel_table(const char* name) {
           measure_shape,
           residual_sums,
           replace_by_residual,
-          add_products,
           add_cross_products,
           subtract_products,
           update_correlations,

@@ -18,9 +18,6 @@ namespace paralingam {
 constexpr std::size_t kColumnAlignment = 64;
 constexpr std::size_t kRowStep = 64;
 
-constexpr std::size_t kTileRows = 4;
-constexpr std::size_t kTileColumns = 2;
-
 constexpr std::array<double, 4> kWaveFrequencies = {0.5, 1.2, 2, 3};
 constexpr std::size_t kWaves = 2 * kWaveFrequencies.size();
 
@@ -124,9 +121,6 @@ struct Kernels {
   // Overwrites x, and its float32 copy unless that is null, with the standardised residual.
   void (*replace_by_residual)(double* x, float* copy, const double* y, std::size_t rows, Line line);
 
-  // Adds the products of kTileRows columns with kTileColumns others, over rows [begin, end).
-  void (*add_products)(const double* const* left, const double* const* right, std::size_t begin,
-                       std::size_t end, double* sums);
   // sums[a * stride + b] += left[a]' right[b]. A sum's bits do not depend on the other columns.
   void (*add_cross_products)(ColumnList left, ColumnList right, RowRange rows, double* sums,
                              std::size_t stride);

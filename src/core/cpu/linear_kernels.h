@@ -51,19 +51,6 @@ PARALINGAM_TARGET inline void replace_by_residual(double* x, float* copy, const 
   }
 }
 
-PARALINGAM_TARGET inline void add_products(const double* const* left, const double* const* right,
-                                           std::size_t begin, std::size_t end, double* sums) {
-  Doubles products[kTileRows * kTileColumns] = {};
-  for (std::size_t row = begin; row < end; row += kDoubles) {
-    PARALINGAM_UNROLL
-    for (std::size_t k = 0; k < kTileRows * kTileColumns; ++k) {
-      products[k] += load(left[k / kTileColumns] + row) * load(right[k % kTileColumns] + row);
-    }
-  }
-  PARALINGAM_UNROLL
-  for (std::size_t k = 0; k < kTileRows * kTileColumns; ++k) sums[k] += total(products[k]);
-}
-
 template <std::size_t Vectors>
 PARALINGAM_INLINE void update_some_correlations(double* row, std::size_t i, std::size_t j,
                                                 const double* slopes, std::size_t stride,

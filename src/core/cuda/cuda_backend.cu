@@ -164,7 +164,7 @@ class CudaBackend final : public Backend {
   }
 
   Batching batching(std::size_t remaining) const override {
-    return {remaining / 2 + 2048 / layout_.segments, 6, false};
+    return {remaining / 2 + 2048 / layout_.segments, 0, 6, false};
   }
 
   std::unique_ptr<Workers> make_workers() override {

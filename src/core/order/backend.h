@@ -25,6 +25,8 @@ struct ExactResidual {
 struct Batching {
   // Tests to gather before running them.
   std::size_t size;
+  // Fewer than this would leave threads idle.
+  std::size_t least;
   // Tests to give a variable at once, for each that it has already had.
   double growth;
   // Whether correlations() and summaries() cost so little that every iteration may read them.

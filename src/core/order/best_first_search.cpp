@@ -12,6 +12,9 @@ namespace {
 // Correlations are read again each time the field shrinks to this share, so quadratic in all.
 constexpr double kRerankShare = 0.8;
 
+// How many times the usual score of a root counts as a bad harm.
+constexpr double kWaitingFactor = 6;
+
 class BestFirstSearch final : public Search {
  public:
   BestFirstSearch(Backend& backend, std::size_t variables)
@@ -25,19 +28,47 @@ class BestFirstSearch final : public Search {
     }
     if (board.batching().is_local) ranking_.rank_changed(board.remaining(), backend_);
     queue_.clear();
-    advanced_ = board.candidates();
-    ranking_.request_one_each(board);
-    for (const Variable variable : advanced_) granted_[variable] = 1;
-    while (board.pending() > 0) {
+    request_first_tests(board);
+    while (!advanced_.empty() || !waiting_.empty()) {
       board.run_pending();
       for (const Variable variable : advanced_) enqueue(board, variable);
       advanced_.clear();
-      request_round(board);
+      if (board.cutoff() < kUnbounded) request_for_waiting(board);
+      if (advanced_.empty()) request_round(board);
+      if (advanced_.empty()) request_for_waiting(board);
     }
     ranking_.learn(board);
+    usual_score_ = usual_score_ < kUnbounded ? (usual_score_ + board.cutoff()) / 2 : board.cutoff();
   }
 
  private:
+  // A variable that a remaining partner has hurt badly is unlikely to be the root. It waits for the
+  // root's own tests, which often dismiss it. A device would lose more by the extra round.
+  void request_first_tests(Scoreboard& board) {
+    const double bad_harm = board.batching().is_local ? kWaitingFactor * usual_score_ : kUnbounded;
+    ranking_.best_partners(board, best_);
+    for (const Pair pair : best_) {
+      if (ranking_.did_more_harm(pair, bad_harm)) {
+        waiting_.push_back(pair);
+      } else {
+        start(board, pair);
+      }
+    }
+  }
+
+  void request_for_waiting(Scoreboard& board) {
+    for (const Pair pair : waiting_) {
+      if (board.is_open(pair.first)) start(board, pair);
+    }
+    waiting_.clear();
+  }
+
+  void start(Scoreboard& board, Pair pair) {
+    if (!board.request(pair.first, pair.second)) ranking_.request_best(board, pair.first, 1);
+    granted_[pair.first] = 1;
+    advanced_.push_back(pair.first);
+  }
+
   void enqueue(const Scoreboard& board, Variable variable) {
     if (!board.is_open(variable)) return;
     queue_.emplace_back(board.lower(variable), variable);
@@ -70,8 +101,8 @@ class BestFirstSearch final : public Search {
       advanced_.push_back(variable);
     }
     // Threads that would stand idle may as well work for the variable in front.
-    if (batching.is_local && !advanced_.empty() && board.pending() < batching.size) {
-      grant(board, advanced_.front(), batching.size - board.pending());
+    if (!advanced_.empty() && board.pending() < batching.least) {
+      grant(board, advanced_.front(), batching.least - board.pending());
     }
   }
 
@@ -85,6 +116,9 @@ class BestFirstSearch final : public Search {
   std::vector<std::size_t> granted_;
   std::vector<std::pair<double, Variable>> queue_;
   Variables advanced_;
+  std::vector<Pair> best_;
+  std::vector<Pair> waiting_;
+  double usual_score_ = kUnbounded;
   double rerank_at_ = kUnbounded;
 };
 

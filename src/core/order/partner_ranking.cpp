@@ -93,31 +93,45 @@ void PartnerRanking::rank_changed(const Variables& remaining, Backend& backend) 
 }
 
 std::size_t PartnerRanking::highest_block(Variable variable) {
+  if (ranks_per_row_ == kBlock) return 0;
   Rank* ceilings = &ceilings_[variable * ceilings_per_row_];
   return find(ceilings, ceilings_per_row_, greatest(ceilings, ceilings_per_row_)) - ceilings;
 }
 
-Variable PartnerRanking::take_best(Variable variable) {
+Variable PartnerRanking::best_partner(const Scoreboard& board, Variable variable) {
   Rank* row = &ranks_[variable * ranks_per_row_];
   for (;;) {
     const std::size_t block = highest_block(variable);
     Rank& ceiling = ceilings_[variable * ceilings_per_row_ + block];
-    if (Rank* best = find(row + block * kBlock, kBlock, ceiling)) {
-      *best = 0;
+    Rank* best = find(row + block * kBlock, kBlock, ceiling);
+    if (best == nullptr) {
+      ceiling = greatest(row + block * kBlock, kBlock);
+    } else if (board.is_remaining(best - row)) {
       return static_cast<Variable>(best - row);
+    } else {
+      *best = 0;
     }
-    ceiling = greatest(row + block * kBlock, kBlock);
   }
 }
 
-void PartnerRanking::request_one_each(Scoreboard& board) {
+void PartnerRanking::best_partners(const Scoreboard& board, std::vector<Pair>& pairs) {
   // The kernels have pushed the ranks out of every cache since they were last read.
-  for (const Variable variable : board.candidates()) {
-    const Rank* block = &ranks_[variable * ranks_per_row_ + highest_block(variable) * kBlock];
-    __builtin_prefetch(block);
-    __builtin_prefetch(block + kBlock - 1);
+  if (ranks_per_row_ > 2 * kBlock) {
+    for (const Variable variable : board.candidates()) {
+      const Rank* block = &ranks_[variable * ranks_per_row_ + highest_block(variable) * kBlock];
+      __builtin_prefetch(block);
+      __builtin_prefetch(block + kBlock - 1);
+    }
   }
-  for (const Variable variable : board.candidates()) request_best(board, variable, 1);
+  pairs.clear();
+  for (const Variable variable : board.candidates()) {
+    pairs.push_back({variable, best_partner(board, variable)});
+  }
+}
+
+bool PartnerRanking::did_more_harm(Pair pair, double harm) const {
+  return was_tested(pair.first, pair.second) &&
+         ranks_[pair.first * ranks_per_row_ + pair.second] > rank_of(static_cast<float>(harm));
 }
 
 void PartnerRanking::request_best(Scoreboard& board, Variable variable, std::size_t count) {
@@ -126,8 +140,9 @@ void PartnerRanking::request_best(Scoreboard& board, Variable variable, std::siz
     return;
   }
   while (count > 0) {
-    const Variable partner = take_best(variable);
-    if (board.is_remaining(partner) && board.request(variable, partner)) --count;
+    const Variable partner = best_partner(board, variable);
+    ranks_[variable * ranks_per_row_ + partner] = 0;
+    if (board.request(variable, partner)) --count;
   }
 }
 

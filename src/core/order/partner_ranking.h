@@ -21,8 +21,11 @@ class PartnerRanking {
   // Guesses afresh for variables that have lost a parent, whose old results now mislead.
   void rank_changed(const Variables& remaining, Backend& backend);
 
-  // Requests the most promising test of each candidate.
-  void request_one_each(Scoreboard& board);
+  // Each candidate with its most promising partner, before any test has been requested.
+  void best_partners(const Scoreboard& board, std::vector<Pair>& pairs);
+
+  // Whether the second, when last tested, hurt the first by more than `harm`.
+  bool did_more_harm(Pair pair, double harm) const;
 
   // Requests the `count` most promising tests that `variable` has left.
   void request_best(Scoreboard& board, Variable variable, std::size_t count);
@@ -38,7 +41,7 @@ class PartnerRanking {
   void guess(Variable i, Variable j, double correlation);
   bool was_tested(Variable i, Variable j) const { return ranks_[i * ranks_per_row_ + j] % 2 == 1; }
   std::size_t highest_block(Variable variable);
-  Variable take_best(Variable variable);
+  Variable best_partner(const Scoreboard& board, Variable variable);
 
   std::size_t ranks_per_row_;
   std::size_t ceilings_per_row_;

@@ -1,6 +1,7 @@
 #include "order/scoreboard.h"
 
 #include <algorithm>
+#include <stdexcept>
 #include <utility>
 
 namespace paralingam {
@@ -118,6 +119,9 @@ Variable Scoreboard::root() {
     }
   }
   if (finalists.size() == 1) return finalists.front().variable;
+  for (const Finalist& finalist : finalists) {
+    if (is_open(finalist.variable)) throw std::logic_error("the search left a contender untested");
+  }
   return run_off(finalists, {[&](Variable variable) { return screened_harms(variable); },
                              [&](const std::vector<Pair>& pairs) { return settled_harms(pairs); }});
 }

@@ -1,0 +1,67 @@
+// The errors that cpu/cubic_tables.h states, with the arithmetic of cpu/lookup_kernels.h written
+// for one number, so that any processor can check them.
+#include <algorithm>
+
+#include "cpu/cubic_tables.h"
+#include "harness.h"
+
+using namespace paralingam;
+using namespace paralingam::testing;
+
+namespace {
+
+std::array<float, 4> cubic_for(const CubicTable& table, float size) {
+  const float rounded = std::fma(std::min(size, kLargestTabled), kIntervalsPerUnit, 0x1.8p23F);
+  const auto interval = static_cast<std::size_t>(rounded - 0x1.8p23F);
+  return {table[0].at(interval), table[1][interval], table[2][interval], table[3][interval]};
+}
+
+float tabled_integrand(const CubicTable& table, float size) {
+  const auto a = cubic_for(table, size);
+  return std::fma(std::fma(std::fma(a[3], size, a[2]), size, a[1]), size, a[0]);
+}
+
+float tabled_slope(const CubicTable& table, float size) {
+  const auto a = cubic_for(table, size);
+  const float m = std::min(size, kLargestTabled);
+  const float even = m * m;
+  const float odd = std::fma(static_cast<float>(-2.0 / 3), even, even);
+  return std::fma(std::fma(a[3], odd, a[1]), m, std::fma(a[2], even, a[0]));
+}
+
+double tabled_bend(const CubicTable& table, float size) {
+  const auto a = cubic_for(table, size);
+  return 2.0 * a[2] + 2.0 * a[3] * std::min(size, kLargestTabled);
+}
+
+template <typename Check>
+void at_each_size(Check check) {
+  for (float size = 0; size < 12; size += 0x1.3p-15F) check(size, size > 6.1F);
+}
+
+}  // namespace
+
+TEST(tabled_integrands_are_within_their_stated_errors) {
+  const CubicTables& tables = cubic_tables();
+  at_each_size([&](float size, bool is_far) {
+    const double u = size;
+    CHECK_NEAR(tabled_integrand(tables.log_cosh, size), std::log(std::cosh(u)),
+               (is_far ? 85 : 18) * kFloatRounding);
+    CHECK_NEAR(size * tabled_integrand(tables.bell, size), u * std::exp(-u * u / 2),
+               27 * kFloatRounding);
+  });
+}
+
+TEST(tabled_slopes_are_within_their_stated_errors) {
+  const CubicTables& tables = cubic_tables();
+  const Moments bend_error = kTabledKernelError.third_derivative;
+  at_each_size([&](float size, bool is_far) {
+    const double u = size, tanh = std::tanh(u), bell = std::exp(-u * u / 2);
+    CHECK_NEAR(tabled_slope(tables.tanh, size), tanh, (is_far ? 117 : 39) * kFloatRounding);
+    CHECK_NEAR(tabled_slope(tables.gauss_slope, size), (1 - u * u) * bell,
+               kTabledKernelError.slope.gauss * kFloatRounding);
+    CHECK_NEAR(tabled_bend(tables.tanh, size), -2 * tanh * (1 - tanh * tanh), bend_error.log_cosh);
+    CHECK_NEAR(tabled_bend(tables.gauss_slope, size), (6 * u * u - u * u * u * u - 3) * bell,
+               bend_error.gauss);
+  });
+}
