@@ -164,7 +164,7 @@ TEST(updated_correlations_stay_within_their_tolerance) {
       const Correlations updated = backend.correlations();
       for (std::size_t a = 1; a < remaining.size(); ++a) {
         const Variable i = remaining[a], j = remaining[a / 2];
-        CHECK_NEAR(updated(i, j), correlation(x[i], x[j]), kCorrelationTolerance);
+        CHECK_NEAR(updated(i, j), correlation(x[i], x[j]), correlation_tolerance(data.rows));
       }
     }
   });

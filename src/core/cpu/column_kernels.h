@@ -43,12 +43,27 @@ PARALINGAM_TARGET inline Shape measure_shape(const double* x, std::size_t rows) 
   return {total(cubes) / n, total(fourth_powers) / n};
 }
 
+PARALINGAM_INLINE Vector<float> fifth_power(Vector<float> x) {
+  return magnitude<float>(x) * ((x * x) * (x * x));
+}
+
 // Added last, a small step costs one rounding of x.
-PARALINGAM_TARGET inline void take_step(float* x, const float* y, std::size_t rows, Step step) {
-  for (std::size_t row = 0; row < rows; row += kLanes<float>) {
-    const Vector<float> start = load(x + row);
-    store(x + row, start + (step.stretch * start - step.slope * load(y + row)));
+PARALINGAM_TARGET inline double take_step(float* x, const float* y, std::size_t rows, Step step,
+                                          Upcoming upcoming) {
+  Doubles fifth_powers = {};
+  for (std::size_t row = 0; row < rows; row += kRowStep) {
+    upcoming.fetch(row, kRowStep);
+    Vector<float> sum = {};
+    PARALINGAM_UNROLL
+    for (std::size_t k = 0; k < kRowStep; k += kLanes<float>) {
+      const Vector<float> start = load(x + row + k);
+      const Vector<float> end = start + (step.stretch * start - step.slope * load(y + row + k));
+      store(x + row + k, end);
+      sum += fifth_power(end);
+    }
+    fifth_powers += in_double(sum);
   }
+  return total(fifth_powers) / static_cast<double>(rows);
 }
 
 }  // namespace

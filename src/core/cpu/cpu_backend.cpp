@@ -3,17 +3,14 @@
 #include <algorithm>
 #include <optional>
 
+#include "cpu/screener.h"
+
 namespace paralingam {
 namespace {
 
 // Settling works on so many columns at a time, and on fewer if they would hold more values.
 constexpr std::size_t kMostSettledColumns = 48;
 constexpr std::size_t kMostSettledValues = 1 << 22;
-
-// A test fetches the next one's columns, or if they would not stay in the cache, its own later
-// rows.
-constexpr std::size_t kMostFetchedRows = 1 << 15;
-constexpr std::size_t kRowsAhead = 1024;
 
 class CpuBackend final : public Backend {
  public:
@@ -24,11 +21,13 @@ class CpuBackend final : public Backend {
         has_copies_(copies == Copies::kKept),
         kernels_(kernels),
         pool_(pool),
-        columns_(table, copies, kernels, pool) {}
+        columns_(table, copies, kernels, pool),
+        screener_(columns_, table.rows, kernels, pool) {}
 
   std::vector<Units> standardize() override { return columns_.standardize(); }
 
   void measure_correlations(const Variables& variables, std::size_t stale) override {
+    screener_.forget();
     columns_.measure_correlations(variables, stale);
   }
 
@@ -38,18 +37,7 @@ class CpuBackend final : public Backend {
 
   void screen(const std::vector<Pair>& pairs, std::vector<Estimate>& statistics) override {
     statistics.assign(pairs.size(), {0, kUnbounded});
-    if (!has_copies_ || pairs.empty()) return;
-    // Tests cost much the same, and a thread that keeps to consecutive ones knows its next.
-    const std::size_t grain = columns_.grain();
-    const std::size_t claims = round_up(divide_up(pairs.size(), 16 * grain), pool_.threads());
-    const std::size_t length = std::max(grain, divide_up(pairs.size(), claims));
-    pool_.run(divide_up(pairs.size(), length), 1, [&](std::size_t claim) {
-      const std::size_t end = std::min((claim + 1) * length, pairs.size());
-      for (std::size_t k = claim * length; k < end; ++k) {
-        if (rows_ > kMostFetchedRows) pool_.checkpoint();
-        statistics[k] = screen_one(pairs[k], pairs[std::min(k + 1, end - 1)]);
-      }
-    });
+    if (has_copies_ && !pairs.empty()) screener_.screen(pairs, statistics);
   }
 
   std::vector<ExactResidual> settle(const std::vector<Pair>& regressions) override {
@@ -72,40 +60,24 @@ class CpuBackend final : public Backend {
   }
 
   const std::vector<double>& regress_out(Variable root, const Variables& others) override {
-    return columns_.regress_out(root, others);
+    const NextSummaries& next_summaries = screener_.summaries_after(root);
+    screener_.forget();
+    return columns_.regress_out(root, others, next_summaries);
   }
 
   Loadings finish() override { return columns_.finish(); }
 
   Batching batching(std::size_t remaining) const override {
     const std::size_t threads = pool_.threads();
-    if (threads == 1) return {std::max<std::size_t>(4, remaining / 64), 4, 0.5, true};
+    // Short tests can better afford to be wasted than to wait for another round.
+    const double growth = columns_.grain() > 2 ? 0.5 : 0.25;
+    if (threads == 1) return {std::max<std::size_t>(4, remaining / 64), 4, growth, true};
     const std::size_t least =
         4 * threads * std::min<std::size_t>(divide_up(columns_.grain(), 2), 4);
-    return {std::max(least, remaining / 24), least, 0.5, true};
+    return {std::max(least, remaining / 24), least, growth, true};
   }
 
  private:
-  Estimate screen_one(Pair pair, Pair next) const {
-    const auto [i, j] = pair;
-    const Correlations correlation = columns_.correlations();
-    const double c = correlation(i, j);
-    const ColumnSummary& x = columns_.summaries()[i];
-    const ColumnSummary& y = columns_.summaries()[j];
-    const Screen screen = choose_screen(c, x, y);
-    if (screen == Screen::kNone) return {0, kUnbounded};
-    __builtin_prefetch(correlation.triangle + triangle_index(next.first, next.second), 0, 2);
-    const FloatPair copies = {columns_.copy(i), columns_.copy(j)};
-    const FloatPair upcoming =
-        rows_ > kMostFetchedRows ? FloatPair{copies.x + kRowsAhead, copies.y + kRowsAhead}
-                                 : FloatPair{columns_.copy(next.first), columns_.copy(next.second)};
-    const auto kernel =
-        screen == Screen::kDirect ? kernels_.screen_directly : kernels_.screen_differences;
-    const auto [ij, ji] = kernel(copies, rows_, c, upcoming);
-    return screened_pair(c, x, y, ij, ji, kernels_.error,
-                         std::max(columns_.staleness(i), columns_.staleness(j)));
-  }
-
   // Consecutive regressions, as places among the variables that they involve.
   struct Slice {
     Variables variables;
@@ -142,6 +114,7 @@ class CpuBackend final : public Backend {
   const Kernels& kernels_;
   ThreadPool& pool_;
   ResidualColumns columns_;
+  Screener screener_;
   std::optional<Columns<double>> room_;
 };
 

@@ -22,8 +22,10 @@ namespace {
 constexpr Kernels kernel_table(const char* name) {
   return {name,
           kKernelError,
+          kRoughKernelError,
           screen_directly,
           screen_differences,
+          screen_roughly,
           summarize_column,
           take_step,
           exact_moments,

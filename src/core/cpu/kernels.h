@@ -96,6 +96,7 @@ struct PartialScan {
 struct Kernels {
   const char* name;
   KernelError error;
+  KernelError rough_error;
 
   // Each gives what its screen measures for x on y, then for y on x. Meanwhile it draws as many
   // rows of `upcoming` into the cache.
@@ -103,11 +104,13 @@ struct Kernels {
                                             FloatPair upcoming);
   PairScreen* screen_directly;
   PairScreen* screen_differences;
+  // The difference screen with `rough_error`, which may give up the odd moment's digits for speed.
+  PairScreen* screen_roughly;
   // Meanwhile draws the column `upcoming` into the cache.
   ColumnSummary (*summarize_column)(const float* x, std::size_t rows, double share,
                                     Upcoming upcoming);
-  // x += stretch x - slope y
-  void (*take_step)(float* x, const float* y, std::size_t rows, Step step);
+  // x += stretch x - slope y. Gives the new mean of |x|^5.
+  double (*take_step)(float* x, const float* y, std::size_t rows, Step step, Upcoming upcoming);
   // Of (x - slope y) / deviation.
   Moments (*exact_moments)(const double* x, const double* y, std::size_t rows, Line line);
 

@@ -6,9 +6,8 @@
 
 #include <algorithm>
 
+#include "cpu/column_kernels.h"
 #include "cpu/cubic_tables.h"
-#include "cpu/kernels.h"
-#include "cpu/simd.h"
 
 namespace paralingam {
 namespace {
@@ -16,6 +15,7 @@ namespace {
 using Floats = Vector<float>;
 
 constexpr KernelError kKernelError = kTabledKernelError;
+constexpr KernelError kRoughKernelError = kKernelError;
 // Rows that are summed in float32, four vectors at a time.
 constexpr std::size_t kFloatBlock = 4 * kRowStep;
 
@@ -123,7 +123,7 @@ PARALINGAM_TARGET inline ColumnSummary summarize_column(const float* x, std::siz
       for (std::size_t k = 0; k < kRowStep; k += kLanes<float>) {
         const Floats u = load(x + row + k);
         add_integrands(tables, u, k == 0, step);
-        fifths += magnitude<float>(u) * ((u * u) * (u * u));
+        fifths += fifth_power(u);
       }
       sums = {sums.log_cosh + step.log_cosh, sums.gauss + step.gauss};
     }
@@ -183,6 +183,8 @@ PARALINGAM_TARGET inline std::array<Moments, 2> screen_differences(FloatPair pai
   const double unit = kCubicStepUnit / static_cast<double>(rows);
   return {totals[0].times(unit), totals[1].times(unit)};
 }
+
+constexpr Kernels::PairScreen* screen_roughly = screen_differences;
 
 }  // namespace
 }  // namespace paralingam

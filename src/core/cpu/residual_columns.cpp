@@ -12,7 +12,16 @@ namespace {
 constexpr std::size_t kRowsPerClaim = 8192;
 
 // More would save little memory traffic, and widen the screens' bounds.
-constexpr std::size_t kMostDeferred = 24;
+constexpr std::size_t kMostDeferred = 12;
+
+// The drift that a summary may have, as a mean over the moments by their weights in the entropy.
+constexpr double kMostSummaryDrift = 128 * kFloatRounding;
+
+bool is_close_enough(const NextSummary& summary) {
+  const Moments weight = sensitivity(summary.moments);
+  return weight.log_cosh * summary.drift.log_cosh + weight.gauss * summary.drift.gauss <
+         kMostSummaryDrift * (weight.log_cosh + weight.gauss);
+}
 
 }  // namespace
 
@@ -29,7 +38,7 @@ ResidualColumns::ResidualColumns(Table table, Copies copies, const Kernels& kern
       loadings_(table.columns),
       shares_(table.columns, 1),
       summaries_(table.columns),
-      copy_errors_(table.columns, kFloatRounding) {}
+      wear_(table.columns) {}
 
 std::vector<Units> ResidualColumns::standardize() {
   const std::size_t rows = table_.rows;
@@ -54,11 +63,12 @@ void ResidualColumns::measure_correlations(const Variables& variables, std::size
   correlations_.measure(exact_, table_.rows, variables, stale);
 }
 
-const std::vector<double>& ResidualColumns::regress_out(Variable root, const Variables& others) {
-  bool is_deferred = correlations_.defer(root, others, shares_, lines_);
+const std::vector<double>& ResidualColumns::regress_out(Variable root, const Variables& others,
+                                                        const NextSummaries& next_summaries) {
+  const bool is_deferred = correlations_.defer(root, others, shares_, lines_);
   if (!is_deferred && is_behind()) {
     renew();
-    is_deferred = correlations_.defer(root, others, shares_, lines_);
+    return regress_out(root, others, NextSummaries(table_.columns));
   }
   live_ = others;
   if (!is_deferred) {
@@ -70,7 +80,7 @@ const std::vector<double>& ResidualColumns::regress_out(Variable root, const Var
   if (deferred_.size() == kMostDeferred) {
     renew();
   } else if (has_copies_) {
-    update_copies(root);
+    update_copies(root, next_summaries);
   }
   return shares_;
 }
@@ -118,17 +128,28 @@ void ResidualColumns::visit_live(const Visit& visit) {
             [&](std::size_t k) { visit(k, live_[k], live_[std::min(k + 1, live_.size() - 1)]); });
 }
 
-void ResidualColumns::update_copies(Variable root) {
+void ResidualColumns::update_copies(Variable root, const NextSummaries& next_summaries) {
+  const double tolerance = correlation_tolerance(table_.rows);
+  const double root_error = wear_[root].staleness + kFloatRounding;
   visit_live([&](std::size_t k, Variable variable, Variable next) {
     const double slope = std::fabs(lines_[k].slope);
     const double gain = 1 / lines_[k].deviation;
     const double spread = gain - 1 + gain * slope;
+    const double rounding = kFloatRounding * (3 * spread + 1);
     // The errors so far, the arithmetic of the step and of adding it, and the slope's own error.
-    copy_errors_[variable] = gain * (copy_errors_[variable] + slope * copy_errors_[root]) +
-                             kFloatRounding * (3 * spread + 1) +
-                             kCorrelationTolerance * gain * gain;
-    kernels_.take_step(rounded_[variable], rounded_[root], table_.rows, Step(lines_[k].slope, 1));
-    summarize(variable, Upcoming(rounded_[next]));
+    Wear& wear = wear_[variable];
+    wear.staleness = gain * (wear.staleness + kFloatRounding + slope * root_error) + rounding +
+                     tolerance * gain * gain - kFloatRounding;
+    const Upcoming upcoming(rounded_[next]);
+    const double fifth_power = kernels_.take_step(rounded_[variable], rounded_[root], table_.rows,
+                                                  Step(lines_[k].slope, 1), upcoming);
+    const std::optional<NextSummary>& summary = next_summaries[variable];
+    if (summary && is_close_enough(*summary)) {
+      summaries_[variable] = {summary->moments, fifth_power, shares_[variable]};
+      wear.drift = summary->drift + Moments{rounding, rounding};
+    } else {
+      summarize(variable, upcoming);
+    }
   });
 }
 
@@ -166,7 +187,7 @@ void ResidualColumns::renew() {
     const double* loadings = projection.loadings(k);
     loadings_.add(variable, loadings, projection.sources(k), projection.deviation(k));
     shares_[variable] = loadings_.share[variable];
-    copy_errors_[variable] = kFloatRounding;
+    wear_[variable].staleness = 0;
     if (k < roots) continue;
     gains[variable] = 1 / projection.deviation(k);
     for (std::size_t root = 0; root < roots; ++root) {
@@ -189,6 +210,7 @@ void ResidualColumns::replace(Variable variable, const double* y, Line line, Upc
 void ResidualColumns::summarize(Variable variable, Upcoming upcoming) {
   summaries_[variable] =
       kernels_.summarize_column(rounded_[variable], table_.rows, shares_[variable], upcoming);
+  wear_[variable].drift = {0, 0};
 }
 
 }  // namespace paralingam

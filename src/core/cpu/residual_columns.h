@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "cpu/correlation_matrix.h"
@@ -9,6 +10,13 @@ namespace paralingam {
 
 // Without the float32 copies nothing can be screened, which suits an order that is known.
 enum class Copies { kKept, kNone };
+
+// The moments that a column's copy will have once the root is taken out, and their Wear::drift.
+struct NextSummary {
+  Moments moments;
+  Moments drift;
+};
+using NextSummaries = std::vector<std::optional<NextSummary>>;
 
 // The standardised residuals of a table, in double and as float32 copies.
 //
@@ -23,14 +31,14 @@ class ResidualColumns {
   // Backend describes these four.
   std::vector<Units> standardize();
   void measure_correlations(const Variables& variables, std::size_t stale);
-  const std::vector<double>& regress_out(Variable root, const Variables& others);
+  const std::vector<double>& regress_out(Variable root, const Variables& others,
+                                         const NextSummaries& next_summaries);
   Loadings finish();
 
   Correlations correlations() const { return correlations_.view(); }
   const std::vector<ColumnSummary>& summaries() const { return summaries_; }
   const float* copy(Variable variable) const { return rounded_[variable]; }
-  // A bound on the root mean square error of the copy, beyond one rounding.
-  double staleness(Variable variable) const { return copy_errors_[variable] - kFloatRounding; }
+  Wear wear(Variable variable) const { return wear_[variable]; }
 
   bool is_behind() const { return !deferred_.empty(); }
   // The residuals of `variables` in double. If is_behind(), they are written to `room`.
@@ -43,7 +51,7 @@ class ResidualColumns {
   std::size_t grain() const { return grain_; }
 
  private:
-  void update_copies(Variable root);
+  void update_copies(Variable root, const NextSummaries& next_summaries);
   void regress_exactly(Variable root);
   void renew();
   void replace(Variable variable, const double* y, Line line, Upcoming upcoming);
@@ -64,7 +72,7 @@ class ResidualColumns {
   // As of the copies.
   std::vector<double> shares_;
   std::vector<ColumnSummary> summaries_;
-  std::vector<double> copy_errors_;
+  std::vector<Wear> wear_;
   Variables deferred_;
   // The variables that the last root was taken out of, and their lines on it.
   Variables live_;

@@ -10,7 +10,7 @@ namespace {
 PARALINGAM_TARGET inline double replace_by_tanh(double* values, std::size_t rows) {
   constexpr std::size_t kCount = 2 * kAtOnce;
   constexpr double kRates[2] = {-2 / kLog2, -2 / kLog2};
-  const Doubles largest = broadcast(Exponential<double>::kLargestU);
+  const Doubles largest = broadcast(kLargestExponentiated);
   Doubles squares = {};
   for (std::size_t row = 0; row < rows; row += kCount * kDoubles) {
     Doubles decays[kCount];
@@ -19,7 +19,7 @@ PARALINGAM_TARGET inline double replace_by_tanh(double* values, std::size_t rows
       const Doubles size = magnitude<double>(load(values + row + k * kDoubles));
       decays[k] = size < largest ? size : largest;
     }
-    exponentiate<double>(decays, kRates);
+    exponentiate(decays, kRates);
     PARALINGAM_UNROLL
     for (std::size_t k = 0; k < kCount; ++k) {
       double* place = values + row + k * kDoubles;

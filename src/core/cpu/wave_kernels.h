@@ -68,7 +68,7 @@ PARALINGAM_TARGET inline void weigh_tails(const double* z, std::size_t rows, dou
   for (std::size_t row = 0; row < rows; row += kDoubles) {
     const Doubles square = load(z + row) * load(z + row);
     Doubles values[1] = {square < limit ? square : limit};
-    exponentiate<double>(values, rates);
+    exponentiate(values, rates);
     store(weights + row, values[0]);
   }
 }

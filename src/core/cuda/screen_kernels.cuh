@@ -87,8 +87,10 @@ class DifferenceScreen {
       const float decay = exp2f(fabsf(middle) * static_cast<float>(-2 / kLog2));
       const float tanh = copysignf(__fdividef(1 - decay, 1 + decay), middle);
       const float bell = exp2f(square * static_cast<float>(-0.5 / kLog2));
-      add_log_cosh_step(d, tanh, log_cosh);
-      add_gauss_step(d, square, bell, gauss);
+      // The first two terms of the series in order/screening.h.
+      const float first = d * tanh;
+      log_cosh += first * (first * first + (0.5F - d * d));
+      gauss += d * bell * ((1.0F - square) - d * d * ((square - 3.0F) * (square - 3.0F) - 6.0F));
     }
     log_cosh_.add(log_cosh);
     gauss_.add(gauss);

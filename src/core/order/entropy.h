@@ -19,6 +19,14 @@ struct Moments {
   double gauss;
 };
 
+PARALINGAM_HOST_DEVICE inline Moments operator+(Moments a, Moments b) {
+  return {a.log_cosh + b.log_cosh, a.gauss + b.gauss};
+}
+
+PARALINGAM_HOST_DEVICE inline Moments operator-(Moments a, Moments b) {
+  return {a.log_cosh - b.log_cosh, a.gauss - b.gauss};
+}
+
 // The true value is within `error` of `value`.
 struct Estimate {
   double value;
@@ -33,6 +41,12 @@ constexpr double kGaussianLogCosh = 0.37457;
 PARALINGAM_HOST_DEVICE inline double negentropy(Moments moments) {
   const double excess = moments.log_cosh - kGaussianLogCosh;
   return kLogCoshWeight * excess * excess + kGaussWeight * moments.gauss * moments.gauss;
+}
+
+// Half the size of the negentropy's slope in each moment.
+inline Moments sensitivity(Moments moments) {
+  return {kLogCoshWeight * std::fabs(moments.log_cosh - kGaussianLogCosh),
+          kGaussWeight * std::fabs(moments.gauss)};
 }
 
 // I(i, j), from the negentropy that x_i and x_j each gain by being regressed on the other.

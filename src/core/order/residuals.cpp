@@ -11,12 +11,7 @@ namespace {
 constexpr double kWidestUsefulError = 1e-3;
 
 // Deferred roots magnify the error of a covariance, and of both variances, by the squared growth.
-constexpr double kMostDrift =
-    kCorrelationTolerance / (2 * kMostDeferredGrowth * kMostDeferredGrowth);
-
-double rounding_of_a_correlation(std::size_t rows) {
-  return 0x1p-53 * (96 + static_cast<double>(rows) / 1024);
-}
+constexpr double kMostMagnified = 2 * kMostDeferredGrowth * kMostDeferredGrowth;
 
 }  // namespace
 
@@ -27,6 +22,7 @@ Residuals::Residuals(Backend& backend, std::size_t rows)
       share_(units_.size(), 1),
       drift_(units_.size(), rounding_of_a_correlation(rows)),
       fresh_drift_(rounding_of_a_correlation(rows)),
+      most_drift_(correlation_tolerance(rows) / kMostMagnified),
       negentropy_(units_.size()) {
   Variables all(units_.size());
   std::iota(all.begin(), all.end(), 0);
@@ -90,7 +86,7 @@ void Residuals::regress_out(Variable root, const Variables& others) {
     if (is_determined(variable)) continue;
     const double gain = before / share_[variable];
     drift_[variable] = (drift_[variable] + fresh_drift_) * gain * gain;
-    has_drifted = has_drifted || drift_[variable] > kMostDrift;
+    has_drifted = has_drifted || drift_[variable] > most_drift_;
   }
   if (has_drifted) measure_drifted(others);
 }
@@ -102,7 +98,7 @@ void Residuals::measure_drifted(const Variables& remaining) {
   Variables sound;
   for (const Variable variable : remaining) {
     if (is_determined(variable)) continue;
-    (drift_[variable] > kMostDrift / 4 ? drifted : sound).push_back(variable);
+    (drift_[variable] > most_drift_ / 4 ? drifted : sound).push_back(variable);
   }
   const std::size_t stale = drifted.size();
   for (const Variable variable : drifted) drift_[variable] = fresh_drift_;

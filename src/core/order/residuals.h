@@ -40,6 +40,7 @@ class Residuals {
   // The correlation of i and j is off by at most about sqrt(drift_[i] * drift_[j]).
   std::vector<double> drift_;
   double fresh_drift_;
+  double most_drift_;
   std::vector<std::optional<double>> negentropy_;
 };
 

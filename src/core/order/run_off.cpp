@@ -7,8 +7,6 @@
 namespace paralingam {
 namespace {
 
-constexpr std::size_t kFewestSettled = 8;
-
 class Runner {
  public:
   explicit Runner(Finalist finalist) : score_(finalist) {}
@@ -19,7 +17,7 @@ class Runner {
   // Chooses the most doubtful harms that are left, half as many as it has settled so far.
   void choose(const HarmSource& source, std::vector<Pair>& pairs) {
     if (!harms_) list_doubts(source.screened(score_.variable));
-    chosen_ = std::min(doubts_.size(), std::max(kFewestSettled, settled_ / 2));
+    chosen_ = std::min(doubts_.size(), std::max(source.fewest_settled, settled_ / 2));
     for (std::size_t k = 1; k <= chosen_; ++k) {
       pairs.push_back({score_.variable, (*harms_)[doubts_[doubts_.size() - k]].partner});
     }

@@ -26,6 +26,8 @@ struct HarmSource {
   std::function<std::vector<Harm>(Variable)> screened;
   // The harm to the first of each pair, in double.
   std::function<std::vector<double>(const std::vector<Pair>&)> settled;
+  // Harms to settle for a variable at once.
+  std::size_t fewest_settled;
 };
 
 // The root. A few tests hold most of the doubt about a score, so they are settled first, and the

@@ -7,6 +7,9 @@
 namespace paralingam {
 namespace {
 
+// From here on, settling a pair costs more than a round of settling.
+constexpr std::size_t kManyRows = 1 << 15;
+
 void add_weighted(PartialScore& sum, PartialScore harm, double weight) {
   sum.lower += weight * harm.lower;
   sum.upper += weight * harm.upper;
@@ -123,7 +126,8 @@ Variable Scoreboard::root() {
     if (is_open(finalist.variable)) throw std::logic_error("the search left a contender untested");
   }
   return run_off(finalists, {[&](Variable variable) { return screened_harms(variable); },
-                             [&](const std::vector<Pair>& pairs) { return settled_harms(pairs); }});
+                             [&](const std::vector<Pair>& pairs) { return settled_harms(pairs); },
+                             groups_.front().rows() < kManyRows ? 8U : 2U});
 }
 
 }  // namespace paralingam

@@ -14,7 +14,7 @@
 namespace paralingam {
 
 constexpr double kFloatRounding = 0x1p-24;
-// The most that an updated correlation may be off by. Residuals measures it again before then.
+// The most that correlation_tolerance() gives.
 constexpr double kCorrelationTolerance = 1e-8;
 // A back end may take slopes from the correlations for a while, as long as each residual's weights
 // on the columns that it started from add up to no more than this, in size.
@@ -23,6 +23,17 @@ constexpr double kMostDeferredGrowth = 8;
 constexpr double kLeastScreenedDeviation = 4e-3;
 // The difference screen is slower, and past this correlation I is usually large.
 constexpr double kLargestDifferencedCorrelation = 0.06;
+
+inline double rounding_of_a_correlation(std::size_t rows) {
+  return 0x1p-53 * (96 + static_cast<double>(rows) / 1024);
+}
+
+// The most that an updated correlation may be off by. Residuals measures it again before then.
+// Between independent variables I shrinks with the rows, so a tall table needs more digits.
+inline double correlation_tolerance(std::size_t rows) {
+  return std::fmin(kCorrelationTolerance, std::fmax(5e-4 / static_cast<double>(rows),
+                                                    2048 * rounding_of_a_correlation(rows)));
+}
 
 // What a back end keeps of each column, measured in float32.
 struct ColumnSummary {
@@ -60,9 +71,11 @@ PARALINGAM_HOST_DEVICE inline double third_power_bound(double fifth_power) {
   return fifth_power < 64 ? (5 + 0.16 * fifth_power) * (1.0 / 3) : std::cbrt(fifth_power);
 }
 
-// Kernels count d in units of sqrt(24), which takes the constants out of the series.
+// Counting d in units of sqrt(24) takes the constants out of the series.
 constexpr double kStepUnit = 4.898979485566356196;
 
+// In roundings of d: 4 from forming it, 6 from forming m, 4 from the products and 18 from the sums.
+constexpr double kStepError = 32;
 // What a kernel's tanh m and exp(-m^2 / 2) may add to a step, in roundings of d.
 constexpr double kStepTanhError = 19;
 constexpr double kStepBellError = 54;
@@ -86,21 +99,6 @@ struct Step {
   float stretch;
   float slope;
 };
-
-// The first two terms of that series for log cosh, in units of 2 kStepUnit, given tanh m.
-template <typename Floats>
-PARALINGAM_HOST_DEVICE __attribute__((always_inline)) inline void add_log_cosh_step(
-    const Floats& d, const Floats& tanh, Floats& sum) {
-  const Floats first = d * tanh;
-  sum += first * (first * first + (0.5F - d * d));
-}
-
-// Those for u exp(-u^2 / 2), in units of kStepUnit, given m^2 and exp(-m^2 / 2).
-template <typename Floats>
-PARALINGAM_HOST_DEVICE __attribute__((always_inline)) inline void add_gauss_step(
-    const Floats& d, const Floats& square, const Floats& bell, Floats& sum) {
-  sum += d * bell * ((1.0F - square) - d * d * ((square - 3.0F) * (square - 3.0F) - 6.0F));
-}
 
 PARALINGAM_HOST_DEVICE inline Screen choose_screen(double c, const ColumnSummary& x,
                                                    const ColumnSummary& y) {
@@ -132,41 +130,63 @@ PARALINGAM_HOST_DEVICE inline Estimate negentropy_gain(Moments column, Moments c
   return {even.value + odd.value, even.error + odd.error};
 }
 
-// I(x, y), from what the chosen screen, which is not kNone, measured for x on y and for y on x.
-// The float32 copies may be off by a root mean square of `staleness`, beyond their own rounding.
-PARALINGAM_HOST_DEVICE inline Estimate screened_pair(double c, const ColumnSummary& x,
-                                                     const ColumnSummary& y, Moments xy, Moments yx,
-                                                     const KernelError& kernel,
-                                                     double staleness = 0) {
+// What the arithmetic and the series of a screen, which is not kNone, add to what it measures.
+PARALINGAM_HOST_DEVICE inline Moments screen_error(Screen screen, double c, const ColumnSummary& x,
+                                                   const ColumnSummary& y,
+                                                   const KernelError& kernel) {
   const double k = 1 + gain_less_one(c);
-  const double spread = k - 1 + k * std::fabs(c);
-  const Moments summary_error = {kFloatRounding + kernel.moment.log_cosh,
-                                 kFloatRounding + kernel.moment.gauss};
-  // A wrong c moves both x - c y and k.
-  const double error = kCorrelationTolerance * (k + k * k * std::fabs(c)) * 1.01;
-  // Stale copies move both ends of a step alike, but for the step itself and for the bend of the
-  // integrand over it. The second derivatives are at most 1 and 1.39.
-  Moments step_error = {error + 2 * spread * staleness, error + 2.4 * spread * staleness};
-  if (choose_screen(c, x, y) == Screen::kDirect) {
+  if (screen == Screen::kDirect) {
     // Rounding x costs k; rounding y, c and their product costs 3 k |c|; the subtraction costs 1.
     const double rounding = kFloatRounding * (k * (1 + 3 * std::fabs(c)) + 1);
-    step_error.log_cosh += rounding + kernel.moment.log_cosh + summary_error.log_cosh;
-    step_error.gauss += rounding + kernel.moment.gauss + summary_error.gauss;
-    xy = {xy.log_cosh - x.moments.log_cosh, xy.gauss - x.moments.gauss};
-    yx = {yx.log_cosh - y.moments.log_cosh, yx.gauss - y.moments.gauss};
-  } else {
-    const double cube = third_power_bound(greater(x.fifth_power, y.fifth_power));
-    const double third_order = spread * spread * spread * cube * (1.0 / 24);
-    const Moments remainder = series_remainder(spread, x, y);
-    // In roundings of d: 4 from forming it, 6 from forming m, 4 from the products and 18 from the
-    // sums.
-    step_error.log_cosh += (32 + kernel.slope.log_cosh) * kFloatRounding * spread +
-                           kernel.third_derivative.log_cosh * third_order + remainder.log_cosh;
-    step_error.gauss += (32 + kernel.slope.gauss) * kFloatRounding * spread +
-                        kernel.third_derivative.gauss * third_order + remainder.gauss;
+    return kernel.moment + Moments{rounding, rounding};
   }
-  const Moments column_error = {summary_error.log_cosh + staleness,
-                                summary_error.gauss + staleness};
+  const double spread = k - 1 + k * std::fabs(c);
+  const double rounding = kFloatRounding * spread;
+  const double cube = third_power_bound(greater(x.fifth_power, y.fifth_power));
+  const double third_order = spread * spread * spread * cube * (1.0 / 24);
+  return series_remainder(spread, x, y) +
+         Moments{(kStepError + kernel.slope.log_cosh) * rounding +
+                     kernel.third_derivative.log_cosh * third_order,
+                 (kStepError + kernel.slope.gauss) * rounding +
+                     kernel.third_derivative.gauss * third_order};
+}
+
+// What a back end's short cuts have added to the errors of a column since it was fresh.
+struct Wear {
+  // To the root mean square error of its float32 copy.
+  double staleness = 0;
+  // To the error of its summary, against the moments of that copy.
+  Moments drift = {0, 0};
+};
+
+inline Wear worse(Wear a, Wear b) {
+  return {greater(a.staleness, b.staleness),
+          {greater(a.drift.log_cosh, b.drift.log_cosh), greater(a.drift.gauss, b.drift.gauss)}};
+}
+
+// I(x, y), from what the chosen screen, which is not kNone, measured for x on y and for y on x.
+PARALINGAM_HOST_DEVICE inline Estimate screened_pair(double c, const ColumnSummary& x,
+                                                     const ColumnSummary& y, Moments xy, Moments yx,
+                                                     const KernelError& kernel, Wear wear = {},
+                                                     double tolerance = kCorrelationTolerance) {
+  const double k = 1 + gain_less_one(c);
+  const double spread = k - 1 + k * std::fabs(c);
+  const Screen screen = choose_screen(c, x, y);
+  const Moments summary_error =
+      Moments{kFloatRounding, kFloatRounding} + kernel.moment + wear.drift;
+  // A wrong c moves both x - c y and k.
+  const double error = tolerance * (k + k * k * std::fabs(c)) * 1.01;
+  // Stale copies move both ends of a step alike, but for the step itself and for the bend of the
+  // integrand over it. The second derivatives are at most 1 and 1.39.
+  Moments step_error =
+      screen_error(screen, c, x, y, kernel) +
+      Moments{error + 2 * spread * wear.staleness, error + 2.4 * spread * wear.staleness};
+  if (screen == Screen::kDirect) {
+    step_error = step_error + summary_error;
+    xy = xy - x.moments;
+    yx = yx - y.moments;
+  }
+  const Moments column_error = summary_error + Moments{wear.staleness, wear.staleness};
   const Estimate of_x = negentropy_gain(x.moments, column_error, xy, step_error);
   const Estimate of_y = negentropy_gain(y.moments, column_error, yx, step_error);
   return {pair_statistic(of_x.value, of_y.value), of_x.error + of_y.error};
