@@ -20,7 +20,7 @@ JOINED_suite := harness.cpp reference.cpp cases.cpp test_conformance.cpp
 JOINED_host := $(filter-out $(JOINED_order), \
   $(wildcard $(patsubst %,$(CORE)/%/*.cpp,edges fit sparse checks rcd))) \
   subjects_cpu.cpp test_thread_pool.cpp test_fit.cpp test_adaptive_lasso.cpp test_adjustment.cpp \
-  test_dependence.cpp test_cubic_tables.cpp
+  test_dependence.cpp test_cubic_tables.cpp test_screen_kernels.cpp
 JOINED_algebra := $(wildcard $(patsubst %,$(CORE)/%/*.cpp,algebra effects ica)) test_algebra.cpp
 JOINED_device_tests := subjects_shim.cpp $(sort $(wildcard test_device_*.cpp))
 JOINED := order suite host algebra device_tests

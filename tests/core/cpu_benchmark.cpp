@@ -67,15 +67,17 @@ void time_kernels() {
   const Columns<float> columns(kRows, 2);
   for (Variable k = 0; k < 2; ++k) std::copy_n(data.table().column(k), kRows, columns[k]);
   const FloatPair pair = {columns[0], columns[1]};
-  std::printf("ns a row: direct screen, difference screen, column summary, one multiply-add\n");
+  std::printf(
+      "ns a row: direct screen, difference screen, rough one, column summary, one multiply-add\n");
   for (const Kernels* kernels : supported_kernels()) {
     const auto per_row = [](const auto& work) { return 1e9 * least_seconds(work) / kRows; };
-    std::printf(
-        "%-7s %.3f %.3f %.3f %.4f\n", kernels->name,
-        per_row([&] { kernels->screen_directly(pair, kRows, 0.3, pair); }),
-        per_row([&] { kernels->screen_differences(pair, kRows, 0.01, pair); }),
-        per_row([&] { kernels->summarize_column(columns[0], kRows, 1, Upcoming(columns[1])); }),
-        per_row(multiply_add_for(kernels->name)) / kChains);
+    std::printf("%-7s %.3f %.3f %.3f %.3f %.4f\n", kernels->name,
+                per_row([&] { kernels->screen_directly(pair, kRows, 0.3, pair); }),
+                per_row([&] { kernels->screen_differences(pair, kRows, 0.01, pair); }),
+                per_row([&] { kernels->screen_roughly(pair, kRows, 0.01, pair); }), per_row([&] {
+                  kernels->summarize_column(columns[0], kRows, 1, Upcoming(columns[1]));
+                }),
+                per_row(multiply_add_for(kernels->name)) / kChains);
   }
 }
 

@@ -71,10 +71,10 @@ class CpuBackend final : public Backend {
     const std::size_t threads = pool_.threads();
     // Short tests can better afford to be wasted than to wait for another round.
     const double growth = columns_.grain() > 2 ? 0.5 : 0.25;
-    if (threads == 1) return {std::max<std::size_t>(4, remaining / 64), 4, growth, true};
-    const std::size_t least =
-        4 * threads * std::min<std::size_t>(divide_up(columns_.grain(), 2), 4);
-    return {std::max(least, remaining / 24), least, growth, true};
+    const std::size_t each =
+        rows_ > kManyRows ? 1 : 4 * std::min<std::size_t>(divide_up(columns_.grain(), 2), 4);
+    const std::size_t least = threads == 1 ? std::min<std::size_t>(each, 4) : threads * each;
+    return {std::max(least, remaining / (threads == 1 ? 64 : 24)), least, growth, true};
   }
 
  private:

@@ -7,9 +7,6 @@
 namespace paralingam {
 namespace {
 
-// From here on, settling a pair costs more than a round of settling.
-constexpr std::size_t kManyRows = 1 << 15;
-
 void add_weighted(PartialScore& sum, PartialScore harm, double weight) {
   sum.lower += weight * harm.lower;
   sum.upper += weight * harm.upper;
@@ -127,7 +124,7 @@ Variable Scoreboard::root() {
   }
   return run_off(finalists, {[&](Variable variable) { return screened_harms(variable); },
                              [&](const std::vector<Pair>& pairs) { return settled_harms(pairs); },
-                             groups_.front().rows() < kManyRows ? 8U : 2U});
+                             groups_.front().rows() > kManyRows ? 2U : 8U});
 }
 
 }  // namespace paralingam
