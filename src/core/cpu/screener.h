@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "cpu/residual_columns.h"
+#include "order/backend.h"
 
 namespace paralingam {
 

@@ -19,6 +19,7 @@ class Lineup {
 
   Variables ready(const Variables& variables) const {
     Variables result;
+    result.reserve(variables.size());
     for (const Variable variable : variables) {
       if (awaited_[variable] == 0) result.push_back(variable);
     }
