@@ -16,7 +16,9 @@ class Screener {
         rows_(rows),
         tolerance_(correlation_tolerance(rows)),
         kernels_(kernels),
-        pool_(pool) {}
+        pool_(pool) {
+    measured_.reserve(4 * columns.summaries().size());
+  }
 
   void screen(const std::vector<Pair>& pairs, std::vector<Estimate>& statistics);
 

@@ -48,20 +48,24 @@ ThreadPool::~ThreadPool() {
   for (std::thread& worker : workers_) worker.join();
 }
 
-void ThreadPool::run(std::size_t count, std::size_t grain, const Task& task) {
+void ThreadPool::run_task(std::size_t count, std::size_t grain, const Task& task) {
+  if (workers_.empty() || count <= grain) {
+    for (std::size_t begin = 0; begin < count; begin += grain) {
+      checkpoint();
+      for (std::size_t index = begin; index < std::min(begin + grain, count); ++index) task(index);
+    }
+    return;
+  }
   task_ = &task;
   count_ = count;
   grain_ = grain;
   next_ = 0;
-  failed_ = false;
-  if (!workers_.empty() && count > grain) {
-    open_ = true;
-    {
-      const std::lock_guard<std::mutex> lock(mutex_);
-      ++generation_;
-    }
-    wake_.notify_all();
+  open_ = true;
+  {
+    const std::lock_guard<std::mutex> lock(mutex_);
+    ++generation_;
   }
+  wake_.notify_all();
   work();
   // Workers that have not come in by now are not waited for.
   open_ = false;
@@ -69,6 +73,7 @@ void ThreadPool::run(std::size_t count, std::size_t grain, const Task& task) {
     std::this_thread::yield();
     work();
   }
+  failed_ = false;
   if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
 }
 

@@ -16,8 +16,6 @@ namespace paralingam {
 // true of OpenMP. The calling thread works too, and polls the monitor between its tasks.
 class ThreadPool {
  public:
-  using Task = std::function<void(std::size_t index)>;
-
   ThreadPool(std::size_t threads, Monitor& monitor);
   ~ThreadPool();
   ThreadPool(const ThreadPool&) = delete;
@@ -28,13 +26,20 @@ class ThreadPool {
 
   // Calls task(0), ..., task(count - 1), at least `grain` in a row on one thread. The first
   // exception from any thread stops the rest, and is thrown here once all have stopped.
-  void run(std::size_t count, std::size_t grain, const Task& task);
+  template <typename Call>
+  void run(std::size_t count, std::size_t grain, const Call& task) {
+    // A reference spares std::function an allocation.
+    run_task(count, grain, std::cref(task));
+  }
 
   // For long tasks, on any thread. Both throw if the run has been interrupted or has failed.
   void checkpoint();
   void report(Stage stage, double fraction_done);
 
  private:
+  using Task = std::function<void(std::size_t index)>;
+
+  void run_task(std::size_t count, std::size_t grain, const Task& task);
   void serve();
   void work();
   bool is_caller() const { return std::this_thread::get_id() == caller_; }

@@ -18,7 +18,12 @@ constexpr double kWaitingFactor = 6;
 class BestFirstSearch final : public Search {
  public:
   BestFirstSearch(Backend& backend, std::size_t variables)
-      : backend_(backend), ranking_(variables), granted_(variables) {}
+      : backend_(backend), ranking_(variables), granted_(variables) {
+    queue_.reserve(variables);
+    advanced_.reserve(variables);
+    best_.reserve(variables);
+    waiting_.reserve(variables);
+  }
 
   void run(Scoreboard& board) override {
     const auto remaining = static_cast<double>(board.remaining().size());

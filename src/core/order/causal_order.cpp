@@ -14,6 +14,7 @@ namespace {
 class Lineup {
  public:
   Lineup(const Prior& prior, std::size_t variables) : prior_(prior), awaited_(variables, 0) {
+    order_.reserve(variables);
     for (Variable variable = 0; variable < variables; ++variable) count_waits_for(variable, 1);
   }
 
@@ -113,6 +114,7 @@ std::vector<CausalOrder> find_shared_order(const std::vector<Group>& groups, Sea
   Scoreboard board(residuals, monitor);
   Lineup lineup(prior, variables);
   Variables roots;
+  roots.reserve(variables);
 
   Variables remaining(variables);
   std::iota(remaining.begin(), remaining.end(), 0);

@@ -22,6 +22,8 @@ Scoreboard::Scoreboard(std::vector<Residuals>& groups, Monitor& monitor)
       requests_(roles_.size()),
       requested_(triangle_size(roles_.size())),
       statistics_(groups.size()) {
+  pending_.reserve(roles_.size());
+  results_.reserve(4 * roles_.size());
   double rows = 0;
   for (const Residuals& group : groups) rows += static_cast<double>(group.rows());
   for (const Residuals& group : groups)
