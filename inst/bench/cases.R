@@ -1,6 +1,6 @@
 # What is measured: one row for each method on each table.
 
-bench_cases <- function(threads) {
+bench_cases <- function(threads, peers) {
   rows <- function(part, data, p, n, method = "best_first", threads = NA) {
     expand.grid(method = method, threads = threads, n = n, p = p, data = data, part = part,
                 stringsAsFactors = FALSE)[6:1]
@@ -12,16 +12,23 @@ bench_cases <- function(threads) {
     rows("targets", "random", 300, 2048, searches[1:2]),
     rows("targets", "sparse", 500, 4096, threads = c(1, 2)),
     rows("targets", "pbc", 10, 276, c("lingamr_bootstrap", "bootstrap")),
-    rows("peers", "sparse", c(10, 20, 50, 100), 1024, c("lingamr", "pcalg", "best_first")),
-    rows("peers", "sparse", c(10, 20), 1024, "bnlearn"),
+    rows("peers", "sparse", c(10, 20, 50, 100), 1024, c(names(peer_functions), "best_first")),
     rows("searches", "sparse", c(10, 20, 50, 100, 200, 500), 1024, searches),
     rows("searches", c("random", "gaussian"), 300, 2048, searches),
     rows("grid", c("sparse", "dense"), c(100, 200, 500, 1000), c(1024, 2048, 4096, 8192)),
     rows("data", "flux", 87, 10000, searches),
     rows("data", "pbmc", 200, 700, searches),
     rows("rows", "sparse", 50, c(1e5, 1e6)),
-    rows("variants", "series", 500, 4000, "var"),
     rows("variants", "many", c(5, 10, 20), 2000, c("ica", "pcalg", "best_first")),
+    rows("tuning", c("sparse", "random"), 1000, 8192),
+    rows("tuning", "sparse", 50, 1e6),
+    rows("tuning", "sparse", 100, 1024, c("best_first", "total_effects")),
+    rows("tuning", "sparse", 10, 300, "bootstrap"),
+    rows("tuning", "series", 500, 4000, "var"),
+    rows("tuning", "sparse", 100, 2000, "ica"),
+    rows("tuning", "sparse", 10, 1e6, "check_assumptions"),
+    rows("tuning", "sparse", 1000, 2000, "check_assumptions"),
+    rows("tuning", "sparse", 150, 2000, "plot"),
     rows("huge", "sparse", 3000, 10000)
   )
   is_peer <- cases$method %in% names(peer_packages)
@@ -29,17 +36,10 @@ bench_cases <- function(threads) {
   cost <- cases$n * cases$p^2 * ifelse(cases$method %in% searches[-1], cases$p / 6, 1)
   cases$is_quick <- ifelse(is_peer, cases$p <= 10 | cases$part == "targets",
                            cost < 5e8 | cases$part == "targets" & cases$p < 1000)
-  has_peer <- vapply(names(peer_packages), function(method) {
-    requireNamespace(peer_packages[[method]], quietly = TRUE) &&
-      (method != "bnlearn" || "direct.lingam" %in% getNamespaceExports("bnlearn"))
-  }, logical(1))
-  is_absent <- is_peer & !has_peer[cases$method]
+  is_absent <- is_peer & !peer_packages[cases$method] %in% names(peers)
   is_public <- cases$data %in% names(public_files)
   cases[!is_absent & (!is_public | nzchar(Sys.getenv("PARALINGAM_TEST_DATA"))), ]
 }
-
-peer_packages <- c(lingamr = "lingamr", lingamr_bootstrap = "lingamr", pcalg = "pcalg",
-                   bnlearn = "bnlearn")
 
 public_files <- c(flux = "ecoli_core_flux.csv.gz", pbmc = "pbmc_lognorm_700x200.csv")
 

@@ -1,5 +1,5 @@
 # Rscript run-claims-accuracy.R [FILE.csv]: measures the rows that each estimator needs, and what a
-# wrong model does. Needs fastICA. Sachs's data are left out unless PARALINGAM_TEST_DATA has them.
+# wrong model does. Sachs's data are left out unless PARALINGAM_TEST_DATA has them.
 
 folder <- dirname(sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE)))
 source(file.path(folder, "claims-accuracy.R"))
