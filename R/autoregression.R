@@ -40,7 +40,8 @@ without_given <- function(design, windows, covariates) {
 }
 
 autoregression <- function(design, present, threads = 1L) {
-  fit <- least_squares(design[, -present, drop = FALSE], cbind(design[, present], 1), 1e-10, threads)
+  fit <- least_squares(design[, -present, drop = FALSE], cbind(design[, present], 1), 1e-10,
+                       threads)
   list(coefficients = fit$coefficients[, present, drop = FALSE],
        residuals = fit$residuals[, present, drop = FALSE],
        unexplained_constant = fit$residuals[, -present, drop = FALSE])

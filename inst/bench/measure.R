@@ -16,30 +16,41 @@ for_each_case <- function(cases, visit) {
   do.call(rbind, unname(visited))
 }
 
-# `...` is for callr::r().
-measure_alone <- function(case, file, budget, ...) {
-  calls <- file.path(folder, "calls.R")
-  callr::r(measure, list(calls, file, case$method, case$threads, budget), ...)
+# `folder` holds these scripts, and `...` is for callr::r().
+measure_alone <- function(folder, case, file, budget, ...) {
+  callr::r(args = list(folder, file, case$method, case$threads, budget), function(folder, ...) {
+    bench <- new.env()
+    for (script in c("calls.R", "measure.R")) sys.source(file.path(folder, script), bench)
+    bench$measure(...)
+  }, ...)
 }
 
-measure_cases <- function(cases, is_quick, peers) {
+measure_cases <- function(folder, cases, is_quick, peers) {
   settings <- c("data", "p", "n", "method", "threads")
   distinct <- cases[!duplicated(cases[settings]), c(settings, "part")]
   measured <- for_each_case(distinct, function(case, file) {
     budget <- if (is_quick) 1 else if (case$part == "targets") 20 else 3
     process <- peers[[peer_packages[case$method]]]$process
-    cbind(case[settings], signif(do.call(measure_alone, c(list(case, file, budget), process)), 6))
+    figures <- do.call(measure_alone, c(list(folder, case, file, budget), process))
+    cbind(case[settings], signif(figures, 6))
   })
   rows <- match(do.call(paste, cases[settings]), do.call(paste, measured[settings]))
   cbind(part = cases$part, measured[rows, ])
 }
 
+# Over the directed edges of all the tables. A peer's fit is its matrix.
+edge_counts <- function(tables, fits) {
+  is_true <- unlist(lapply(tables, `[[`, "adjacency")) != 0
+  if (inherits(fits[[1]], "paralingam")) fits <- lapply(fits, coef)
+  is_found <- if (is.matrix(fits[[1]])) unlist(fits) != 0
+  if (length(is_true) == 0 || is.null(is_found)) is_true <- is_found <- NA
+  list(true_edges = sum(is_true), right = sum(is_true & is_found), wrong = sum(!is_true & is_found))
+}
+
 # Seconds are for one call, or for one replicate of a bootstrap, in the median of as many runs as
-# start within `budget` seconds. Accuracy is over the directed edges of all the tables.
-measure <- function(calls, file, method, threads, budget) {
-  bench <- new.env()
-  sys.source(calls, bench)
-  call <- bench$bench_call(method, threads)
+# start within `budget` seconds.
+measure <- function(file, method, threads, budget) {
+  call <- bench_call(method, threads)
   megabytes <- function(field) {
     as.numeric(gsub("\\D", "", grep(field, readLines("/proc/self/status"), value = TRUE))) / 1024
   }
@@ -69,16 +80,11 @@ measure <- function(calls, file, method, threads, budget) {
 
   middle <- order(seconds)[ceiling(length(seconds) / 2)]
   statistic <- function(name) c(stats[[middle]][[name]], NA)[1]
-  is_true <- unlist(lapply(tables, `[[`, "adjacency")) != 0
-  is_found <- if (is_ours) unlist(lapply(fits, coef)) != 0 else if (is.matrix(fits[[1]])) {
-    unlist(fits) != 0
-  }
-  if (length(is_true) == 0 || is.null(is_found)) is_true <- is_found <- NA
   data.frame(
-    seconds = seconds[middle] / max(length(tables), bench$replicates[method], na.rm = TRUE),
+    seconds = seconds[middle] / max(length(tables), replicates[method], na.rm = TRUE),
     order_seconds = statistic("order_seconds"), edge_seconds = statistic("edge_seconds"),
     tests = statistic("pair_tests") / ncol(tables[[1]]$data)^2, peak_mb = peak,
-    true_edges = sum(is_true), right = sum(is_true & is_found), wrong = sum(!is_true & is_found)
+    edge_counts(tables, fits)
   )
 }
 

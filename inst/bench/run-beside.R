@@ -16,8 +16,8 @@ cases <- cases[grepl(c(arguments[-(1:2)], "")[1], do.call(paste, cases[1:4])), ]
 
 ratios <- for_each_case(cases, function(case, file) {
   figures <- replicate(rounds, {
-    other <- measure_alone(case, file, budget = 3, libpath = c(other_library, .libPaths()))
-    this <- measure_alone(case, file, budget = 3)
+    other <- measure_alone(folder, case, file, 3, libpath = c(other_library, .libPaths()))
+    this <- measure_alone(folder, case, file, 3)
     c(other = other$seconds, this = this$seconds, ratio = other$seconds / this$seconds,
       other_mb = other$peak_mb, this_mb = this$peak_mb)
   })

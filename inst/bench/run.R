@@ -23,7 +23,7 @@ if (!all(parts %in% cases$part)) {
 }
 if (length(parts) > 0) cases <- cases[cases$part %in% parts, ]
 is_quick <- "--quick" %in% arguments
-results <- measure_cases(cases[cases$is_quick | !is_quick, ], is_quick, peers)
+results <- measure_cases(folder, cases[cases$is_quick | !is_quick, ], is_quick, peers)
 out <- option("out", "bench-results")
 dir.create(out, showWarnings = FALSE, recursive = TRUE)
 file <- file.path(out, "results.csv")
