@@ -32,7 +32,8 @@ augment.paralingam <- function(x, data = NULL, newdata = data, ..., group = NULL
   if (is.null(newdata)) {
     table <- stacked_tables(lapply(models, augmented_own_rows, names(models)))
     keys <- unname(table[intersect(c(".imp", ".row"), names(table))])
-    if (length(keys) > 0) table <- table[do.call(order, keys), , drop = FALSE]
+    rows <- do.call(order, keys)
+    if (is.unsorted(rows)) table <- table[rows, , drop = FALSE]
     return(`rownames<-`(table, NULL))
   }
   parts <- tables_for(models, newdata, group)
@@ -49,7 +50,7 @@ augment.paralingam <- function(x, data = NULL, newdata = data, ..., group = NULL
 augment.paralingam_groups <- augment.paralingam
 
 with_columns <- function(table, added) {
-  table[colnames(added)] <- lapply(seq_len(ncol(added)), function(k) unname(added[, k]))
+  table[colnames(added)] <- interruptible_list(ncol(added), function(k) unname(added[, k]))
   table
 }
 
@@ -59,12 +60,14 @@ prefixed <- function(values, prefix) {
 
 augmented_own_rows <- function(model, groups) {
   data <- data_of(model)
-  added <- do.call(rbind, lapply(tables_of(data), own_row_columns, model))
+  parts <- lapply(tables_of(data), own_row_columns, model)
+  added <- interruptible_list(2, function(kind) do.call(rbind, lapply(parts, `[[`, kind)))
+  count <- nrow(added[[1]])
   keys <- list(.row = if (has_positions(model)) row_positions(data),
-               .group = if (!is.null(groups)) factor(rep(model$group, nrow(added)), groups),
+               .group = if (!is.null(groups)) factor(rep(model$group, count), groups),
                .imp = data$imputation, .subject = if ("id" %in% names(model$sources)) data$subject)
   keys <- Filter(Negate(is.null), keys)
-  with_columns(new_frame(c(keys, stored_table(model)), nrow(added)), added)
+  Reduce(with_columns, added, new_frame(c(keys, stored_table(model)), count))
 }
 
 own_row_columns <- function(data, model) {
@@ -78,10 +81,11 @@ own_row_columns <- function(data, model) {
     } else {
       values[match(seq_len(nrow(data$values)), windows[, 1]), , drop = FALSE]
     }
+    allow_interrupt()
     prefixed(`colnames<-`(rows, column_names(model)), prefix)
   }
-  cbind(by_row(predictions_of(model, observed) + levels, ".fitted_"),
-        by_row(residuals_of(model, observed) - levels, ".resid_"))
+  list(by_row(predictions_of(model, observed) + levels, ".fitted_"),
+       by_row(residuals_of(model, observed) - levels, ".resid_"))
 }
 
 new_row_columns <- function(model, newdata, id, time) {

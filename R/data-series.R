@@ -134,5 +134,7 @@ time_windows <- function(data, lags) {
 }
 
 lagged_design <- function(values, windows) {
-  do.call(cbind, lapply(seq_len(ncol(windows)), function(k) values[windows[, k], , drop = FALSE]))
+  lags <- interruptible_list(ncol(windows), function(k) values[windows[, k], , drop = FALSE])
+  on.exit(allow_interrupt())
+  do.call(cbind, lags)
 }

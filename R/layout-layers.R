@@ -67,11 +67,29 @@ place_layers <- function(arcs, sizes, route, page, lane) {
                        imaginary = page$size[2] / 2 + pitch * ((depth + 1) / 2 - route$layer)))
 }
 
-# Sugiyama's method orders each layer. Then each node moves towards its neighbours, as far as the
-# others in its layer allow, which is an isotonic regression.
+# igraph cannot be interrupted while it orders the layers, which takes a second for 12,000 nodes.
+most_ordered_by_igraph <- 5000
+
+# By Sugiyama's method, or else by one pass down, with each node under the middle of its parents.
+ranks_in_layers <- function(route) {
+  count <- length(route$layer)
+  if (count <= most_ordered_by_igraph) {
+    graph <- graph_of_arcs(list(from = route$upper, to = route$lower), count)
+    return(igraph::layout_with_sugiyama(graph, layers = route$layer)$layout[, 1])
+  }
+  incoming <- edges_into(route$lower, count)
+  ranks <- numeric(count)
+  for (row in split(seq_len(count), route$layer)) {
+    middles <- vapply(incoming[row], function(links) mean(ranks[route$upper[links]]), numeric(1))
+    ranks[row] <- rank(middles, ties.method = "first") / length(row)
+  }
+  ranks
+}
+
+# Each node moves towards its neighbours, as far as the others in its layer allow, which is an
+# isotonic regression.
 spread_out <- function(route, slot, room) {
-  graph <- graph_of_arcs(list(from = route$upper, to = route$lower), length(slot))
-  rank <- igraph::layout_with_sugiyama(graph, layers = route$layer)$layout[, 1]
+  rank <- ranks_in_layers(route)
   rows <- lapply(split(seq_along(slot), route$layer), function(row) row[order(rank[row])])
   neighbours <- split(c(seq_along(slot), route$upper, route$lower),
                       c(seq_along(slot), route$lower, route$upper))

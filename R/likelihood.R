@@ -169,7 +169,9 @@ scored_rows <- function(model, observed, levels) {
   signals <- map_equations(model, observed, variables, function(equation, signal, node) signal)
   signals <- within_span(signals + (levels %||% 0), model, observed, variables)
   times <- span_numbers(nodes)
-  for (time in unique(times)) {
+  has_gaps <- anyNA(signals) || anyNA(observed$design) || anyNA(observed$outcome)
+  for (time in if (has_gaps) unique(times)) {
+    allow_interrupt()
     is_needed <- (time - times) %in% 0:(model$settings$lags %||% 0)
     is_now <- times[variables] == time
     is_complete <- stats::complete.cases(observed$design[, is_needed, drop = FALSE],

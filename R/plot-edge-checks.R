@@ -81,8 +81,11 @@ evenly_chosen <- function(count) unique(round(seq(1, count, length.out = min(cou
 # A panel has `points`, the `slope` of a line through the origin, `curves`, and titles of `axes`.
 scatter_panel <- function(cause, residuals, names) {
   shown <- order(cause)[evenly_chosen(length(cause))]
+  allow_interrupt()
   middle <- stats::lowess(cause, residuals, f = 0.4, iter = 0)
+  allow_interrupt()
   spread <- stats::lowess(middle$x, abs(residuals[order(cause)] - middle$y), f = 0.4, iter = 0)$y
+  allow_interrupt()
   is_new <- !duplicated(round(middle$x, 2))
   list(points = data.frame(x = cause[shown], y = residuals[shown],
                            colour = grDevices::grey(0.3, min(0.8, 12 / sqrt(length(shown))))),

@@ -125,6 +125,7 @@ parent_dataset <- function(variables, newdata, needed, levels) {
   colnames(newdata) <- given
   needed <- variables[sort(unique(needed))]
   values <- matrix(NA_real_, nrow(newdata), length(variables))
+  allow_interrupt()
   if (length(needed) == 0) {
     return(new_dataset(values, variables, rownames(newdata)))
   }
@@ -136,6 +137,7 @@ parent_dataset <- function(variables, newdata, needed, levels) {
   data <- if (any(is_wanted)) {
     as_dataset(newdata[, is_wanted, drop = FALSE], "newdata", function(column, name) levels[[name]])
   }
+  allow_interrupt()
   data <- with_numbers_coded(data, levels)
   lacking <- setdiff(needed, data$variables)
   if (length(lacking) > 0) {
@@ -144,6 +146,7 @@ parent_dataset <- function(variables, newdata, needed, levels) {
          columns = lacking)
   }
   values[, match(needed, variables)] <- data$values[, match(needed, data$variables)]
+  allow_interrupt()
   new_dataset(values, variables, data$row_names)
 }
 

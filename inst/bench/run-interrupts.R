@@ -1,5 +1,5 @@
 # Rscript run-interrupts.R [FILE.csv [PATTERN]]: how long Ctrl-C can wait, in each call whose text
-# matches PATTERN. Not for Windows.
+# matches PATTERN and whose packages are installed. Not for Windows.
 #
 # Each call runs in a forked child, which is sent SIGINT twenty times a second. It notes when R
 # answers and resumes, so the longest silence is the worst `delay` at any moment of the call. After
@@ -57,7 +57,7 @@ calls <- expression(
   as_bn_fit(middling_fit), as_bn_strength(boot),
   plot(wide_fit), plot(wide_fit, type = "graph"), plot(wide_fit, type = "heatmap"),
   plot(genes_fit, type = "graph"), plot(middling_fit, type = "graph", layout = "layers"),
-  plot(boot, type = "graph"), plot(tall_checks),
+  plot(wide_fit, type = "graph", layout = "layers"), plot(boot, type = "graph"), plot(tall_checks),
   print(ggplot2::autoplot(wide_fit, type = "graph"))
 )
 
@@ -114,5 +114,6 @@ arguments <- commandArgs(trailingOnly = TRUE)
 set.seed(20261226)
 chosen <- grepl(c(arguments[-1], "")[1], vapply(calls, deparse1, character(1)))
 delays <- do.call(rbind, lapply(calls[chosen], worst_delay))
+delays <- delays[delays$ended != "paralingam_error_missing_package", ]
 delays[-(1:2)] <- round(delays[-(1:2)], 2)
 if (length(arguments) > 0) write.csv(delays, arguments[1], row.names = FALSE)

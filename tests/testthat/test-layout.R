@@ -10,6 +10,15 @@ test_that("causes are above their effects, and no boxes overlap", {
   }
 })
 
+test_that("layers too large for igraph keep chains from crossing", {
+  nodes <- withr::with_seed(1, matrix(sample(2 * most_ordered_by_igraph), 50))
+  route <- list(layer = col(nodes)[order(nodes)], upper = c(nodes[, -ncol(nodes)]),
+                lower = c(nodes[, -1]))
+  ranks <- matrix(ranks_in_layers(route)[c(nodes)], 50)
+  expect_identical(anyDuplicated(ranks[, 1]), 0L)
+  expect_true(all(ranks == ranks[, 1]))
+})
+
 test_that("each edge has an arrowhead in the colour of its sign", {
   heads <- drawn(plot(paralingam(diamond_data())), "C_polygon")
   expect_identical(sort(vapply(heads, `[[`, "", 3)), unname(sign_colours[c(1, 1, 1, 2)]))

@@ -17,9 +17,11 @@ bool is_constant_column(const double* x, std::size_t rows) {
 }
 
 // Null if a column comes out constant.
-std::unique_ptr<double[]> resample(Table table, const std::vector<std::size_t>& rows) {
+std::unique_ptr<double[]> resample(Table table, const std::vector<std::size_t>& rows,
+                                   Monitor& monitor) {
   std::unique_ptr<double[]> values(new double[table.rows * table.columns]);
   for (std::size_t column = 0; column < table.columns; ++column) {
+    monitor.poll();
     double* x = &values[column * table.rows];
     for (std::size_t row = 0; row < table.rows; ++row) x[row] = table.column(column)[rows[row]];
     if (is_constant_column(x, table.rows)) return nullptr;
@@ -41,7 +43,7 @@ Replicate run_replicate(Tables tables, std::uint32_t seed, const FitOptions& opt
                         Monitor& monitor) {
   std::vector<std::unique_ptr<double[]>> resamples(tables.size());
   for (std::size_t g = 0; g < tables.size(); ++g) {
-    resamples[g] = resample(tables[g], resample_rows(seed, g, tables[g].rows));
+    resamples[g] = resample(tables[g], resample_rows(seed, g, tables[g].rows), monitor);
     if (!resamples[g]) return refused(Refusal::kConstantColumn);
     tables[g].values = resamples[g].get();
   }
