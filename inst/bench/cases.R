@@ -31,6 +31,8 @@ bench_cases <- function(threads, peers) {
     rows("tuning", "sparse", 150, 2000, "plot"),
     rows("huge", "sparse", 3000, 10000)
   )
+  # bnlearn takes minutes at 50 variables, and its time grows with their cube.
+  cases <- cases[cases$method != "bnlearn" | cases$p <= 50, ]
   is_peer <- cases$method %in% names(peer_packages)
   cases$threads[is.na(cases$threads)] <- ifelse(is_peer, 1, threads)[is.na(cases$threads)]
   cost <- cases$n * cases$p^2 * ifelse(cases$method %in% searches[-1], cases$p / 6, 1)

@@ -11,9 +11,15 @@ peer_version <- function(package, name) {
   }
 }
 
+# callr would give another R the packages that were built for this one.
+own_libraries <- function(program) {
+  system2(program, c("--no-echo", "-e", shQuote("writeLines(.libPaths())")), stdout = TRUE,
+          env = c("R_LIBS=", "R_LIBS_SITE=", "R_LIBS_USER="))
+}
+
 # For each peer that is found, its `version`, and the arguments that start a `process` with it.
 find_peers <- function(other_r = NULL) {
-  elsewhere <- list(arch = other_r, libpath = character(), env = c(R_LIBS = "", R_LIBS_SITE = ""))
+  elsewhere <- if (!is.null(other_r)) list(arch = other_r, libpath = own_libraries(other_r))
   peers <- Map(package = names(peer_functions), name = peer_functions, function(package, name) {
     version <- peer_version(package, name)
     if (!is.null(version)) return(list(version = version))

@@ -105,7 +105,10 @@ flaws_table <- function(design) {
 }
 
 plot_speed <- function(results) {
+  colours <- c(best_first = "#0072B2", threshold = "#56B4E9", exhaustive = "#009E73",
+               lingamr = "#D55E00", pcalg = "#CC79A7", bnlearn = "#000000")
   results <- results[results$data == "sparse" & results$n == 1024, ]
+  results <- results[results$method %in% names(colours), ]
   results <- results[!duplicated(results[c("p", "method")]), ]
   lines <- split(results[order(results$p), ], results$method[order(results$p)])
   old <- par(mar = c(4, 4.5, 1, 1), las = 1)
@@ -113,8 +116,6 @@ plot_speed <- function(results) {
   plot(range(results$p), range(results$seconds), type = "n", log = "xy", yaxt = "n",
        bty = "l", xlab = "Variables (sparse graph, 1,024 rows)", ylab = "Seconds for the whole fit")
   axis(2, 10^(-4:3), figure(10^(-4:3)), cex.axis = 0.8)
-  colours <- c(best_first = "#0072B2", threshold = "#56B4E9", exhaustive = "#009E73",
-               lingamr = "#D55E00", pcalg = "#CC79A7", bnlearn = "#000000")
   for (method in names(lines)) {
     line <- lines[[method]]
     points(line$p, line$seconds, type = "o", pch = 16, lwd = 2, col = colours[[method]])
