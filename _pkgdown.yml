@@ -31,6 +31,7 @@ reference:
     contents:
       - summary.paralingam
       - causal_order
+      - determined_variables
       - tidy.paralingam
       - as.data.frame.paralingam
       - confint.paralingam

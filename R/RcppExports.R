@@ -69,6 +69,10 @@ core_column_facts <- function(values) {
     .Call(`_paralingam_core_column_facts`, values)
 }
 
+core_deviations <- function(values, columns, least, greatest) {
+    .Call(`_paralingam_core_deviations`, values, columns, least, greatest)
+}
+
 core_extremes <- function(values, ends) {
     .Call(`_paralingam_core_extremes`, values, ends)
 }

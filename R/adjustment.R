@@ -70,11 +70,13 @@ adjusted_dataset <- function(data, settings) {
 # The rows that a fit's edges are priced at.
 effective_rows <- function(data) table_size(data) - (data$adjustment$lost %||% 0L)
 
-check_left_by_covariates <- function(adjustment, variables, where = "") {
-  determined <- unique(variables[adjustment$share < determined_share])
+check_left_by_covariates <- function(adjustment, variables, where = "", tolerance = NULL) {
+  is_rounding <- adjustment$share * adjustment$scale <= (tolerance %||% -1)
+  determined <- unique(variables[adjustment$share < determined_share | is_rounding])
   if (length(determined) > 0) {
     fail("determined_by_covariates",
-         paste0(columns_that(determined), " determined by the covariates", where, "."),
+         paste0(columns_that(determined), " determined by the covariates", where,
+                within_tolerance(tolerance), "."),
          "Nothing is left of such a variable to explain. Drop it, or the covariate behind it.",
          columns = determined)
   }

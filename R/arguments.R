@@ -60,6 +60,11 @@ check_count <- function(value, name, least = 1, most = .Machine$integer.max) {
   as.integer(value)
 }
 
+check_not_negative <- function(value, name) {
+  if (!is_number(value) || value < 0) fail_argument(name, "a number of at least 0", value)
+  as.double(value)
+}
+
 check_flag <- function(value, name) {
   if (!rlang::is_bool(value)) fail_argument(name, "TRUE or FALSE", value)
   value

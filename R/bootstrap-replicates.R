@@ -50,7 +50,8 @@ refit_each <- function(estimator, parts, seeds, settings, prior) {
   fallback <- NULL
   refit <- function(seed) {
     drawn <- lapply(drawers, function(draw) complete_rows(draw(seed), "fail"))
-    if (estimator$needs_more_rows) check_parts(estimator, drawn) else lapply(drawn, check_events)
+    if (estimator$needs_more_rows) check_parts(estimator, drawn, settings) else
+      lapply(drawn, check_events)
     models <- fit_parts(estimator, drawn, settings, prior)
     model <- models[[1]]
     fallback <<- model$fallback %||% fallback

@@ -2,6 +2,7 @@
 #   values, variables   a double matrix, and its columns' names
 #   row_names           or NULL
 #   omitted             how many rows were dropped
+#   dropped             the names of the constant columns that were dropped, if any
 #   levels              by variable, the two categories that became 0 and 1
 #   group               for each row, if the estimator takes groups
 #   subject, time       for each row, if it takes series; `sources` says where they came from

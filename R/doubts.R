@@ -14,7 +14,8 @@ warn_of_doubts <- function(models, estimator) {
 
 doubts_of <- function(models, estimator) {
   doubts <- lapply(unname(models), function(model) {
-    c(estimator$doubts(model), covariate_doubts(model), outcome_doubts(model))
+    c(estimator$doubts(model), rounding_doubts(model), covariate_doubts(model),
+      outcome_doubts(model))
   })
   unique(unlist(doubts, recursive = FALSE))
 }
@@ -40,10 +41,10 @@ print_doubts <- function(models) {
   }
   if (any(nodes$determined)) {
     say("! Exactly determined by others, so the graph around them cannot be trusted: ",
-        name_list(nodes$name[nodes$determined], 3), ".")
+        name_list(nodes$name[nodes$determined], 3), ".",
+        if (sum(nodes$determined) > 3) " `determined_variables()` says by what.")
   }
-  near <- setdiff(unlist(lapply(models, function(model) model$diagnostics$dependences$to)),
-                  which(nodes$determined))
+  near <- setdiff(dependent_nodes(models), which(nodes$determined))
   if (length(near) > 0) {
     say("! Nearly determined by others, so the graph around them cannot be trusted: ",
         name_list(nodes$name[near], 3), ".")
@@ -76,47 +77,6 @@ warn_of_few_rows <- function(models) {
             "Use fewer variables. The order needs about ten rows for each.",
             if (is_plain_table(model)) wide_advice)
   }
-}
-
-warn_of_dependences <- function(models) {
-  dependent <- unique(unlist(lapply(models, function(model) model$diagnostics$dependences$to)))
-  if (length(dependent) == 0) {
-    return(invisible())
-  }
-  nodes <- models[[1]]$nodes
-  sets <- unique(c(unlist(lapply(models, dependent_sets, exact = TRUE)),
-                   unlist(lapply(models, dependent_sets, exact = FALSE))))
-  if (length(sets) > 8) {
-    sets <- c(sets[1:8], paste0("... and ", length(sets) - 8, " more, which `summary()` lists."))
-  }
-  advice <- if (any(nodes$name[dependent] %in% models[[1]]$diagnostics$extreme)) {
-    "Extreme values can cause this by themselves, so deal with those first."
-  } else {
-    paste("Which member of a set comes last can rest on the order of the columns, and the",
-          "graph around it is not to be trusted. Drop derived columns, such as totals.")
-  }
-  if (any(nodes$determined)) {
-    caution("collinear",
-            paste(counted(sum(nodes$determined), "variable is an exact combination",
-                          "variables are exact combinations"), "of others."),
-            sets, advice, columns = nodes$name[dependent])
-  } else {
-    caution("near_collinear", "Some variables are nearly exact combinations of others.", sets,
-            advice, columns = nodes$name[dependent])
-  }
-}
-
-# A sentence for each determined variable, or for each nearly determined one.
-dependent_sets <- function(model, exact, most = 6) {
-  arcs <- model$diagnostics$dependences
-  is_wanted <- model$nodes$determined[arcs$to] == exact
-  if (!any(is_wanted)) {
-    return(character())
-  }
-  labels <- node_labels(model$nodes)
-  sources <- split(labels[arcs$from[is_wanted]], arcs$to[is_wanted])
-  paste0(quoted(labels[as.integer(names(sources))]), " is ", if (!exact) "nearly ",
-         "determined by ", vapply(sources, name_list, character(1), most), ".")
 }
 
 warn_of_bans <- function(models) {

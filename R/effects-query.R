@@ -26,6 +26,7 @@ effect_query <- function(model, from, to, lag, visit = NULL) {
 
 # A column's name stands for that variable at every visit.
 locate_nodes <- function(names, model, argument) {
+  check_not_dropped(names, model, argument)
   variables <- variables_of(model)
   if (is.null(names) || !has_visits(model$nodes)) {
     return(locate(names, variables, argument))

@@ -91,6 +91,7 @@ split_causes <- function(from, model, lag) {
   if (any(is_given) && !isTRUE((lag %||% 0) == 0)) {
     fail_argument("lag", "left out when `from` is a covariate", lag)
   }
+  check_not_dropped(from, model, "from")
   locate(from[!is_given], c(base_names(model$nodes), variables_of(model), model$covariates$sources),
          "from")
   list(variables = from[!is_given], columns = unique(unlist(columns[is_given])))

@@ -37,7 +37,8 @@ core_options <- function(matrices, settings, flags) {
   apply_device_option()
   list(backend = settings$backend %||% "cpu", search = settings$search %||% "best_first",
        edges = settings$edges, penalty = settings$penalty, simd = simd_level(), flags = flags,
-       threads = threads_for(matrices, settings), effective_rows = as.integer(settings$priced_rows))
+       tolerance = settings$tolerance %||% 0, threads = threads_for(matrices, settings),
+       effective_rows = as.integer(settings$priced_rows))
 }
 
 # DirectLiNGAM. `matrices` has one element for each group, and is named if there are groups.

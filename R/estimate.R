@@ -32,8 +32,9 @@ find_estimator <- function(name) {
 fit_options <- alist(
   covariates = NULL, outcome = NULL, prior = NULL,
   edges = c("adaptive_lasso", "ols", "none"), penalty = 1,
-  na_action = c("fail", "omit"), keep_data = TRUE, backend = c("auto", "cpu", "cuda"),
-  threads = NULL, search = c("best_first", "threshold", "exhaustive"), progress = interactive()
+  na_action = c("fail", "omit"), constant = c("fail", "drop"), keep_data = TRUE,
+  backend = c("auto", "cpu", "cuda"), threads = NULL,
+  search = c("best_first", "threshold", "exhaustive"), progress = interactive()
 )
 
 # Appends the shared options to the arguments of `entry`, which reads them by `checked_options()`.
@@ -54,10 +55,7 @@ checked_option <- function(value, name) {
     prior = if (!is.null(value)) checked_prior(value),
     covariates = ,
     outcome = checked_formula(value, name),
-    penalty = {
-      if (!is_number(value) || value < 0) fail_argument(name, "a number of at least 0", value)
-      as.double(value)
-    },
+    penalty = check_not_negative(value, name),
     threads = if (!is.null(value)) check_count(value, name),
     keep_data = ,
     progress = check_flag(value, name),
@@ -66,10 +64,15 @@ checked_option <- function(value, name) {
 }
 
 estimate <- function(name, data, options) {
+  fit <- function(data) estimate_as_given(name, data, options)
+  if (options$constant == "drop") fit_without_constants(fit, data, options$tolerance) else fit(data)
+}
+
+estimate_as_given <- function(name, data, options) {
   estimator <- find_estimator(name)
   for (package in estimator$packages) need_package(package, estimator$label)
   check_roles(estimator, data)
-  prior <- without_covariates(options[["prior"]], data)
+  prior <- without_dropped(without_covariates(options[["prior"]], data), data)
   check_outcome_is_last(prior, data)
   if (!"time" %in% estimator$roles) check_no_lags(prior)
   if (!"visit" %in% estimator$roles) check_no_visits(prior)
@@ -82,15 +85,19 @@ estimate <- function(name, data, options) {
   data$request <- request_of(data, options, prior)
   data <- with_covariate_matrix(complete_rows(data, settings$na_action))
   parts <- parts_of(data)
-  check_parts(estimator, parts)
+  check_parts(estimator, parts, settings)
   extreme <- warn_of_values(estimator, data, prior, "prior" %in% names(options))
 
   settings <- estimator$tune(data, settings)
   fitted <- with_progress_bar(options$progress, function(report) {
     fit_parts(estimator, parts, c(settings, report = report), prior, is_strict = TRUE)
   })
+  rounding <- rounding_columns(data, data$facts)
   models <- lapply(seq_along(parts), function(k) {
-    stored_model(fitted[[k]], parts[[k]], extreme, method = name, settings = settings,
+    model <- fitted[[k]]
+    model$diagnostics$rounding <- rounding
+    model$diagnostics$multiples <- find_multiples(model, parts[[k]]$values, settings$tolerance)
+    stored_model(model, parts[[k]], extreme, method = name, settings = settings,
                  prior = prior, group = names(parts)[k], groups = names(parts))
   })
   warn_of_fallback(fitted[[1]]$fallback)
@@ -109,12 +116,12 @@ check_roles <- function(estimator, data) {
   }
 }
 
-check_parts <- function(estimator, parts) {
+check_parts <- function(estimator, parts, settings) {
   for (k in seq_along(parts)) {
     where <- in_group(names(parts)[k])
     if (nzchar(where)) check_not_symmetric(parts[[k]], where)
     if (estimator$needs_more_rows) check_enough_rows(parts[[k]], where)
-    check_columns_vary(parts[[k]], where)
+    check_columns_vary(parts[[k]], where, settings$tolerance)
     check_events(parts[[k]], where)
   }
 }
@@ -136,7 +143,7 @@ fit_parts <- function(estimator, parts, settings, prior, is_strict = estimator$n
   adjusted <- if (is_series) parts else lapply(parts, adjusted_dataset, settings)
   for (k in seq_along(parts)[is_strict]) {
     check_left_by_covariates(adjusted[[k]]$adjustment, parts[[k]]$variables,
-                             in_group(names(parts)[k]))
+                             in_group(names(parts)[k]), settings$tolerance)
   }
   if (!is_series) settings$priced_rows <- vapply(adjusted, effective_rows, numeric(1))
   ordered <- without_names(prior, parts[[1]]$response$name)

@@ -35,12 +35,20 @@
 #' that was observed. Weights and effects are pooled by Rubin's rules. `vignette("clinical")` says
 #' when this is sound.
 #'
-#' # Collinear data
+#' # Collinear data and rounding
 #' A variable of which earlier ones leave under 1e-9 of the standard deviation is *determined*.
 #' Its edges are its exact combination of earlier variables, and it is never a parent. Which member
 #' of a dependent set ends up determined can rest on the order of the columns, so the graph around
 #' such a set is not to be trusted, and a warning names it. Under 1e-4, as with a rounded total,
-#' the warning is of near-collinearity. In both cases, drop the derived columns.
+#' the warning is of near-collinearity. [determined_variables()] lists both kinds, and the columns
+#' that are multiples of each other.
+#'
+#' That rule is relative, but the rounding of a solver or of a saved file is absolute, and would be
+#' scaled up and fitted like any noise. With a `tolerance`, a column whose standard deviation is no
+#' more than that is constant, and a variable whose residual's is no more is determined. No edge is
+#' kept whose term, the weight times its parent, varies by no more, unless the prior requires it.
+#' These deviations have divisor n. The result then depends on the units, so give all columns the
+#' same ones. If columns or residuals look like rounding, a warning suggests a value.
 #'
 #' # Warnings about the table
 #' With under two rows a variable the graph is mostly noise, and a warning says so. With under ten,
@@ -63,6 +71,11 @@
 #'   allowed edge from an earlier variable, and `"none"` finds the order alone.
 #' @param penalty Multiplies the BIC's price for an edge. Larger values give fewer edges.
 #' @param na_action `"fail"` refuses missing values. `"omit"` drops their rows and says how many.
+#' @param constant `"fail"` refuses constant columns. `"drop"` fits without them, and says which.
+#'   That includes a column that is constant only in the complete rows, in one group or at one
+#'   visit. New data and the prior may still name them. Limits on size count them too.
+#' @param tolerance Values are trusted only to within this, in the table's units. See the section on
+#'   rounding.
 #' @param keep_data Keep the rows in the fit? Residuals, effects, checks and the bootstrap need
 #'   them. **A saved fit then holds the data**, so use `FALSE` for a fit that will be shared with
 #'   people who may not see them.
@@ -106,8 +119,9 @@
 #' dead <- rbinom(1000, 1, plogis(level - 2 + (sex == "m")))
 #' paralingam(data.frame(dose, level, sex, dead), covariates = ~ sex, outcome = "dead")
 #' @export
-paralingam <- with_fit_options(function(X, ...) {
+paralingam <- with_fit_options(function(X, ..., tolerance = 0) {
   settings <- checked_options()
+  settings$tolerance <- check_not_negative(tolerance, "tolerance")
   estimate("direct", read_dataset(X, settings), settings)
 })
 

@@ -140,7 +140,7 @@ fit_visit <- function(block, variables, label, settings, prior) {
   nodes <- new_nodes(variables, length(block$past) %/% length(variables))
   present <- seq_along(variables)
   design <- block$design[, c(block$nodes, block$past), drop = FALSE]
-  check_columns_vary(new_dataset(design, node_labels(nodes)), at_visit(label))
+  check_columns_vary(new_dataset(design, node_labels(nodes)), at_visit(label), columns = nodes$name)
   adjustment <- if (!is.null(block$covariates)) adjust(design, block$covariates)
   check_left_by_covariates(adjustment, nodes$name, at_visit(label))
   design <- adjustment$residuals %||% design

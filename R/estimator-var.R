@@ -101,7 +101,8 @@ fit_var <- function(data, settings, prior) {
   nodes <- new_nodes(data$variables, settings$lags)
   observed <- observed_of(nodes, data, windows)
   design <- observed$design
-  check_columns_vary(new_dataset(design, node_labels(nodes)), " at the times with a complete past")
+  check_columns_vary(new_dataset(design, node_labels(nodes)), " at the times with a complete past",
+                     columns = nodes$name)
   adjustment <- if (!is.null(data$covariates)) adjust(design, observed$covariates)
   check_left_by_covariates(adjustment, nodes$name)
   threads <- threads_for(list(design), settings)

@@ -1,5 +1,5 @@
 # Multiple imputations from mice. Their data set stacks the completed tables, and has each row's
-# `imputation`, and the share of the variables' cells that was `observed`.
+# `imputation`, and each variable's `imputed_shares`.
 
 is_imputed <- function(X) inherits(X, "mids")
 
@@ -32,8 +32,14 @@ as_imputed <- function(data, imputed) {
   data$position <- (data$position - 1L) %% rows + 1L
   data$row_names <- rownames(imputed$data)[data$position]
   data$table_rows <- rows
-  data$observed <- 1 - mean(imputed$where[, colnames(imputed$where) %in% data$variables])
+  shares <- colMeans(imputed$where)
+  data$imputed_shares <- shares[names(shares) %in% data$variables]
   data
+}
+
+# Of the variables' cells. Rows that a fit kept have only this, and not the shares behind it.
+observed_share <- function(data) {
+  data$observed %||% if (is.null(data$imputed_shares)) 1 else 1 - mean(data$imputed_shares)
 }
 
 imputation_count <- function(data) max(1L, data$imputation)
@@ -58,7 +64,7 @@ completed_table <- function(number, data) {
 }
 
 # Imputed cells repeat the chance correlations of the observed ones, and so pass for evidence.
-imputed_penalty <- function(penalty, data) penalty / max(data$observed %||% 1, 0.1)^2
+imputed_penalty <- function(penalty, data) penalty / max(observed_share(data), 0.1)^2
 
 mean_of <- function(fits, field) Reduce(`+`, lapply(fits, `[[`, field)) / length(fits)
 

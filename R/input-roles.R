@@ -3,7 +3,10 @@
 # `read(X)` gives the data set of the variables. It also gets the columns that `labels` name, such
 # as the subject's, which a formula may use too.
 read_dataset <- function(X, settings, read = as_dataset, labels = list()) {
-  with_origin(read_roles(X, settings, read, labels), attr(X, "paralingam_origin", exact = TRUE))
+  read_variables <- if (settings$constant == "fail") read else
+    function(X) read(with_constant_text_as_zero(X, unlist(Filter(rlang::is_string, labels))))
+  with_origin(read_roles(X, settings, read_variables, labels),
+              attr(X, "paralingam_origin", exact = TRUE))
 }
 
 read_roles <- function(X, settings, read, labels) {

@@ -123,14 +123,9 @@ is_symmetric <- function(values) {
 
 is_mirrored <- function(x, mirror) all(abs(x - mirror) <= 1e-6 * abs(x), na.rm = TRUE)
 
-check_columns_vary <- function(data, where = "") {
+check_columns_vary <- function(data, where = "", tolerance = NULL, columns = data$variables) {
   facts <- data$facts %||% core_column_facts(data$values)
-  if (any(facts$constant)) {
-    if (!nzchar(where) && data$omitted > 0) where <- " in the complete rows"
-    constant <- data$variables[facts$constant]
-    fail("constant_column", paste0(columns_that(constant), " constant", where, "."),
-         "A constant tells nothing about causes or effects: drop it.", columns = constant)
-  }
+  check_none_constant(data, facts, where, tolerance, columns)
   magnitudes <- log10(facts$greatest - facts$least)
   extremes <- c(which.min(magnitudes), which.max(magnitudes))
   if (max(abs(magnitudes)) > 300 || diff(magnitudes[extremes]) > 290) {

@@ -15,7 +15,7 @@ linear_model <- function(nodes, regressions, rows, settings, flags, diagnostics 
     sigma <- (estimates$scale * regressions$unexplained)[variables] * sqrt(rows / freedom)
     estimates$sigma <- replace(sigma, estimates$determined, 0)
   }
-  diagnostics$dependences <- regressions$dependences[c("from", "to")]
+  diagnostics$dependences <- regressions$dependences[c("from", "to", "estimate")]
   diagnostics$banned <- regressions$banned[c("from", "to")]
   place <- match(variables, regressions$order[regressions$order %in% variables])
   new_model(nodes, place, estimates, edges, rows, diagnostics = diagnostics, ...)

@@ -37,6 +37,7 @@ stored_model <- function(model, data, extreme, method, settings, prior, group, g
   )
   stored$covariates <- c(data$recipe, model$covariates)
   stored$step <- data$step
+  stored$dropped <- data$dropped
   stored$request <- data$request
   for (field in c("outcome", "imputations", "subjects", "visits")) stored[[field]] <- model[[field]]
   validated_model(stored)

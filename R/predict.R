@@ -33,6 +33,7 @@ predict.paralingam <- function(object, newdata = NULL, variables = NULL, ..., id
                                time = NULL) {
   check_no_dots()
   model <- model_of(object)
+  check_not_dropped(variables, model, "variables")
   chosen <- locate(variables, column_names(model), "variables")
   check_new_roles(model, newdata, id, time)
   if (is.null(newdata)) {

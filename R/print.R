@@ -53,6 +53,7 @@ print_heading <- function(model) {
 }
 
 print_roles <- function(model) {
+  if (!is.null(model$dropped)) say("Dropped as constant: ", name_list(model$dropped, 3), ".")
   if (!is.null(model$covariates)) say(adjustment_text(model), ".")
   if (!is.null(model$outcome)) say(outcome_text(model))
   if (!is.null(model$imputations)) say("Pooled over ", model$imputations, " imputations.")

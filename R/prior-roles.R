@@ -1,4 +1,4 @@
-# What a prior says of covariates and of the outcome, which take no part in the order.
+# What a prior says of covariates, the outcome and dropped columns, which take no part in the order.
 
 # Covariates come first and cause everything. A prior may say so, but nothing against it.
 without_covariates <- function(prior, data) {
@@ -19,6 +19,20 @@ without_covariates <- function(prior, data) {
          "Leave it out of the prior, or make it a variable.", columns = wrong)
   }
   without_names(prior, names)
+}
+
+without_dropped <- function(prior, data) {
+  if (is.null(data$dropped)) {
+    return(prior)
+  }
+  arcs <- list(prior$whitelist, prior$lagged[prior$lagged$required, ],
+               prior$at_visits[prior$at_visits$required, ])
+  wrong <- intersect(data$dropped, unlist(lapply(arcs, `[`, c("from", "to"))))
+  if (length(wrong) > 0) {
+    fail("prior_conflict", paste(columns_that(wrong), "constant, and in a required arc."),
+         "Such an arc has no weight to estimate. Leave it out of the prior.", columns = wrong)
+  }
+  without_names(prior, data$dropped)
 }
 
 check_outcome_is_last <- function(prior, data) {

@@ -7,7 +7,10 @@ searched_models <- function(parts, settings, prior) {
   nodes <- new_nodes(variables)
   lapply(seq_along(parts), function(k) {
     linear_model(nodes, result$groups[[k]], nrow(parts[[k]]$values), settings, flags,
-                 stats = result$stats, fallback = result$fallback)
+                 stats = result$stats, fallback = result$fallback,
+                 diagnose = function() {
+                   list(residual_tolerance = residual_tolerance(result$groups[[k]]))
+                 })
   })
 }
 

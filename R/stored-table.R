@@ -65,7 +65,7 @@ origin_of <- function(models) {
   }
   list(rows = sapply(c("row_names", "position", "imputation"), across, simplify = FALSE),
        table = list(omitted = model$omitted, sources = model$sources, step = model$step,
-                    observed = model$request$observed,
+                    observed = model$request$observed, dropped = model$dropped,
                     table_rows = model$data$table_rows %||% NA),
        request = model$request[intersect(c("group", "outcome"), names(model$request))])
 }

@@ -7,7 +7,10 @@
 #'   its `intercept`, residual standard deviation `sigma` and `r.squared`, whether it is
 #'   `determined`, and whether its residual looks `gaussian` (see [check_assumptions()]).
 #' * `edges`: as from [tidy()][tidy.paralingam], or `NULL` if the fit has only an order.
-#' * `dependences`: a sentence for each collinear set of variables.
+#' * `dependences`: a sentence for each collinear set of variables. [determined_variables()] has
+#'   them as a table.
+#'
+#' Of a large fit, only the first variables, edges and sentences are printed.
 #' @examples
 #' set.seed(1)
 #' summary(paralingam(simulate_lingam(1000, 5)$data))
@@ -16,11 +19,9 @@ summary.paralingam <- function(object, ...) {
   warn_of_dots()
   model <- model_of(object)
   model["data"] <- list(NULL)
-  dependences <- c(dependent_sets(model, exact = TRUE, most = Inf),
-                   dependent_sets(model, exact = FALSE, most = Inf))
   structure(
     list(variables = variable_table(model), edges = if (!is.null(model$edges)) edge_table(model),
-         dependences = dependences, model = model),
+         dependences = dependent_sets(model, most = Inf), model = model),
     class = "summary.paralingam"
   )
 }
@@ -58,13 +59,17 @@ print.summary.paralingam <- function(x, ...) {
   print_heading(model)
   say("Variables, in causal order:")
   columns <- if (is.null(x$edges)) c("variable", "gaussian") else names(x$variables)
-  print_rows(x$variables[setdiff(columns, "determined")], longest = 40)
+  shown <- if (nrow(x$variables) > 100) 30 else nrow(x$variables)
+  print_rows(x$variables[seq_len(shown), setdiff(columns, "determined")], longest = 40)
+  if (shown < nrow(x$variables)) {
+    say("... and ", count_text(nrow(x$variables) - shown), " more (`$variables` has all).")
+  }
   if (NROW(x$edges) > 0) {
     strongest <- sort(utils::head(order(-abs(x$edges$standardized)), 100))
     say(if (nrow(x$edges) > 100) "The 100 strongest edges (`tidy()` gives all):" else "Edges:")
     print_rows(x$edges[strongest, ], longest = 40)
   }
-  for (sentence in x$dependences) say(sentence)
+  for (sentence in short_dependent_sets(list(model), 10)) say(sentence)
   print_pairs(model)
   print_gaussian(model)
   print_doubts(list(model))

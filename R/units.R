@@ -11,6 +11,11 @@ column_units <- function(values) {
   list(center = center, scale = span * sqrt(colMeans(standardized(values, center, span)^2)))
 }
 
+# With divisor n, and without the missing cells.
+deviations_of <- function(values, columns, facts) {
+  core_deviations(values, columns, facts$least[columns], facts$greatest[columns])
+}
+
 unit_scaled <- function(values, units = column_units(values)) {
   standardized(values, units$center, units$scale)
 }

@@ -6,7 +6,8 @@
 #'
 #' Without `X`, a covariate that you drop is left out, and does not become a variable. `X` is needed
 #' if the fit did not keep its rows, to change `group`, `id`, `time`, `visit` or an `outcome`, to
-#' add `subject_effects`, and to drop a covariate after rows were omitted.
+#' add `subject_effects`, to drop a covariate after rows were omitted, and to lower the `tolerance`
+#' after columns were dropped.
 #'
 #' @param object A fit from [paralingam()] or one of its variants, with all its groups.
 #' @param X Another table. By default, the rows that the fit kept.
@@ -53,7 +54,7 @@ update.paralingam_groups <- update.paralingam
 request_of <- function(data, options, prior) {
   request <- as.list(data$request)
   if (!is.null(data$imputation)) {
-    request[c("penalty", "observed")] <- list(options$penalty, data$observed)
+    request[c("penalty", "observed")] <- list(options$penalty, observed_share(data))
   }
   if (!is.null(data$time) && is.null(options[["lags"]])) request$lags <- "bic"
   if (!identical(prior, options[["prior"]])) request$prior <- options[["prior"]]
@@ -101,12 +102,17 @@ check_rows_suffice <- function(model, changes) {
     !all(model$covariates$sources %in% all.vars(checked_formula(changes$covariates, "covariates")))
   fixed <- c("group", "id", "time", "visit", if (!is.null(model$outcome)) "outcome",
              if (isTRUE(changes$subject_effects) && is.null(model$subjects)) "subject_effects",
-             if (is_dropping && model$omitted > 0) "covariates")
+             if (is_dropping && model$omitted > 0) "covariates",
+             if (!is.null(model$dropped) && is_lowering_tolerance(model, changes)) "tolerance")
   fixed <- intersect(names(changes), fixed)
   if (length(fixed) > 0) {
     fail("no_table", paste0("The rows that the fit kept are not enough to change ",
                             listed(backticked(fixed)), "."), table_advice)
   }
+}
+
+is_lowering_tolerance <- function(model, changes) {
+  is_number(changes$tolerance) && changes$tolerance < (model$settings$tolerance %||% 0)
 }
 
 # A formula may read a vector from outside the table, whose rows the fit has sorted or thinned.

@@ -37,8 +37,9 @@ is restarted.
 \code{vignette("speed", package = "paralingam")} covers installation and trouble-shooting.
 }
 \section{Choosing a card}{
-A fit takes the first card that is not busy, and the workers of \code{\link[=bootstrap_lingam]{bootstrap_lingam()}} go round the
-cards that they see. \code{options(paralingam.device = 1)} confines both to that card, and
+A fit takes the first card that is not busy and has room for its table. The workers of
+\code{\link[=bootstrap_lingam]{bootstrap_lingam()}} go round the cards that they see.
+\code{options(paralingam.device = 1)} confines both to that card, and
 \code{options(paralingam.device = c(2, 3))} to those two. Cards are numbered from 0, as CUDA numbers
 them, among those that \code{CUDA_VISIBLE_DEVICES} leaves visible. A worker that cannot have a card
 uses the CPU, even if the fit had \code{backend = "cuda"}.

@@ -15,6 +15,7 @@ longitudinal_lingam(
   prior = NULL,
   edges = c("adaptive_lasso", "ols", "none"),
   penalty = 1,
+  constant = c("fail", "drop"),
   keep_data = TRUE,
   backend = c("auto", "cpu", "cuda"),
   threads = NULL,
@@ -45,6 +46,10 @@ that have a \code{visit}.}
 allowed edge from an earlier variable, and \code{"none"} finds the order alone.}
 
 \item{penalty}{Multiplies the BIC's price for an edge. Larger values give fewer edges.}
+
+\item{constant}{\code{"fail"} refuses constant columns. \code{"drop"} fits without them, and says which.
+That includes a column that is constant only in the complete rows, in one group or at one
+visit. New data and the prior may still name them. Limits on size count them too.}
 
 \item{keep_data}{Keep the rows in the fit? Residuals, effects, checks and the bootstrap need
 them. \strong{A saved fit then holds the data}, so use \code{FALSE} for a fit that will be shared with

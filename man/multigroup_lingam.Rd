@@ -8,12 +8,14 @@ multigroup_lingam(
   X,
   group = NULL,
   ...,
+  tolerance = 0,
   covariates = NULL,
   outcome = NULL,
   prior = NULL,
   edges = c("adaptive_lasso", "ols", "none"),
   penalty = 1,
   na_action = c("fail", "omit"),
+  constant = c("fail", "drop"),
   keep_data = TRUE,
   backend = c("auto", "cpu", "cuda"),
   threads = NULL,
@@ -30,6 +32,9 @@ if \code{X} is a list.}
 
 \item{...}{Must be empty: give options by name.}
 
+\item{tolerance}{Values are trusted only to within this, in the table's units. See the section on
+rounding.}
+
 \item{covariates}{What to adjust for: names of columns, or a one-sided formula as \code{\link[=lm]{lm()}} reads
 it, such as \code{~ sex + splines::ns(age, 3)}. The columns that it uses are not variables. For a
 SummarizedExperiment they come from \code{colData}. It may make at most 5,000 columns.}
@@ -45,6 +50,10 @@ allowed edge from an earlier variable, and \code{"none"} finds the order alone.}
 \item{penalty}{Multiplies the BIC's price for an edge. Larger values give fewer edges.}
 
 \item{na_action}{\code{"fail"} refuses missing values. \code{"omit"} drops their rows and says how many.}
+
+\item{constant}{\code{"fail"} refuses constant columns. \code{"drop"} fits without them, and says which.
+That includes a column that is constant only in the complete rows, in one group or at one
+visit. New data and the prior may still name them. Limits on size count them too.}
 
 \item{keep_data}{Keep the rows in the fit? Residuals, effects, checks and the bootstrap need
 them. \strong{A saved fit then holds the data}, so use \code{FALSE} for a fit that will be shared with

@@ -7,12 +7,14 @@
 paralingam(
   X,
   ...,
+  tolerance = 0,
   covariates = NULL,
   outcome = NULL,
   prior = NULL,
   edges = c("adaptive_lasso", "ols", "none"),
   penalty = 1,
   na_action = c("fail", "omit"),
+  constant = c("fail", "drop"),
   keep_data = TRUE,
   backend = c("auto", "cpu", "cuda"),
   threads = NULL,
@@ -27,6 +29,9 @@ and two-valued columns are used as numbers, with a warning. It may also be a
 SummarizedExperiment, or the imputations of \code{mice::mice()}.}
 
 \item{...}{Must be empty: give options by name.}
+
+\item{tolerance}{Values are trusted only to within this, in the table's units. See the section on
+rounding.}
 
 \item{covariates}{What to adjust for: names of columns, or a one-sided formula as \code{\link[=lm]{lm()}} reads
 it, such as \code{~ sex + splines::ns(age, 3)}. The columns that it uses are not variables. For a
@@ -43,6 +48,10 @@ allowed edge from an earlier variable, and \code{"none"} finds the order alone.}
 \item{penalty}{Multiplies the BIC's price for an edge. Larger values give fewer edges.}
 
 \item{na_action}{\code{"fail"} refuses missing values. \code{"omit"} drops their rows and says how many.}
+
+\item{constant}{\code{"fail"} refuses constant columns. \code{"drop"} fits without them, and says which.
+That includes a column that is constant only in the complete rows, in one group or at one
+visit. New data and the prior may still name them. Limits on size count them too.}
 
 \item{keep_data}{Keep the rows in the fit? Residuals, effects, checks and the bootstrap need
 them. \strong{A saved fit then holds the data}, so use \code{FALSE} for a fit that will be shared with
@@ -111,12 +120,20 @@ that was observed. Weights and effects are pooled by Rubin's rules. \code{vignet
 when this is sound.
 }
 
-\section{Collinear data}{
+\section{Collinear data and rounding}{
 A variable of which earlier ones leave under 1e-9 of the standard deviation is \emph{determined}.
 Its edges are its exact combination of earlier variables, and it is never a parent. Which member
 of a dependent set ends up determined can rest on the order of the columns, so the graph around
 such a set is not to be trusted, and a warning names it. Under 1e-4, as with a rounded total,
-the warning is of near-collinearity. In both cases, drop the derived columns.
+the warning is of near-collinearity. \code{\link[=determined_variables]{determined_variables()}} lists both kinds, and the columns
+that are multiples of each other.
+
+That rule is relative, but the rounding of a solver or of a saved file is absolute, and would be
+scaled up and fitted like any noise. With a \code{tolerance}, a column whose standard deviation is no
+more than that is constant, and a variable whose residual's is no more is determined. No edge is
+kept whose term, the weight times its parent, varies by no more, unless the prior requires it.
+These deviations have divisor n. The result then depends on the units, so give all columns the
+same ones. If columns or residuals look like rounding, a warning suggests a value.
 }
 
 \section{Warnings about the table}{

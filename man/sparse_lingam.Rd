@@ -13,6 +13,7 @@ sparse_lingam(
   prior = NULL,
   penalty = 1,
   na_action = c("fail", "omit"),
+  constant = c("fail", "drop"),
   keep_data = TRUE,
   threads = NULL,
   progress = interactive()
@@ -39,6 +40,10 @@ SummarizedExperiment they come from \code{colData}. It may make at most 5,000 co
 \item{penalty}{Multiplies the price of an edge. Larger values give fewer edges.}
 
 \item{na_action}{\code{"fail"} refuses missing values. \code{"omit"} drops their rows and says how many.}
+
+\item{constant}{\code{"fail"} refuses constant columns. \code{"drop"} fits without them, and says which.
+That includes a column that is constant only in the complete rows, in one group or at one
+visit. New data and the prior may still name them. Limits on size count them too.}
 
 \item{keep_data}{Keep the rows in the fit? Residuals, effects, checks and the bootstrap need
 them. \strong{A saved fit then holds the data}, so use \code{FALSE} for a fit that will be shared with

@@ -18,8 +18,11 @@ A list with a print method, or one such list for each group.
 its \code{intercept}, residual standard deviation \code{sigma} and \code{r.squared}, whether it is
 \code{determined}, and whether its residual looks \code{gaussian} (see \code{\link[=check_assumptions]{check_assumptions()}}).
 \item \code{edges}: as from \link[=tidy.paralingam]{tidy()}, or \code{NULL} if the fit has only an order.
-\item \code{dependences}: a sentence for each collinear set of variables.
+\item \code{dependences}: a sentence for each collinear set of variables. \code{\link[=determined_variables]{determined_variables()}} has
+them as a table.
 }
+
+Of a large fit, only the first variables, edges and sentences are printed.
 }
 \description{
 Summarise a fit

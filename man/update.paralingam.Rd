@@ -25,7 +25,8 @@ whatever has since happened to the table.
 \details{
 Without \code{X}, a covariate that you drop is left out, and does not become a variable. \code{X} is needed
 if the fit did not keep its rows, to change \code{group}, \code{id}, \code{time}, \code{visit} or an \code{outcome}, to
-add \code{subject_effects}, and to drop a covariate after rows were omitted.
+add \code{subject_effects}, to drop a covariate after rows were omitted, and to lower the \code{tolerance}
+after columns were dropped.
 }
 \examples{
 set.seed(1)

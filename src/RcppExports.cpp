@@ -204,6 +204,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_deviations
+std::vector<double> core_deviations(SEXP values, const std::vector<int>& columns, const std::vector<double>& least, const std::vector<double>& greatest);
+RcppExport SEXP _paralingam_core_deviations(SEXP valuesSEXP, SEXP columnsSEXP, SEXP leastSEXP, SEXP greatestSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type least(leastSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type greatest(greatestSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_deviations(values, columns, least, greatest));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_extremes
 Rcpp::List core_extremes(SEXP values, const std::vector<double>& ends);
 RcppExport SEXP _paralingam_core_extremes(SEXP valuesSEXP, SEXP endsSEXP) {
@@ -370,6 +383,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_paralingam_core_test_dependence", (DL_FUNC) &_paralingam_core_test_dependence, 7},
     {"_paralingam_core_rcd_ancestors", (DL_FUNC) &_paralingam_core_rcd_ancestors, 5},
     {"_paralingam_core_column_facts", (DL_FUNC) &_paralingam_core_column_facts, 1},
+    {"_paralingam_core_deviations", (DL_FUNC) &_paralingam_core_deviations, 4},
     {"_paralingam_core_extremes", (DL_FUNC) &_paralingam_core_extremes, 2},
     {"_paralingam_core_last_slopes", (DL_FUNC) &_paralingam_core_last_slopes, 5},
     {"_paralingam_core_propagate", (DL_FUNC) &_paralingam_core_propagate, 5},

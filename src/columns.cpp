@@ -1,5 +1,6 @@
 #include "common/column_facts.h"
 #include "glue.h"
+#include "order/regression.h"
 
 using glue::field_of;
 using Rcpp::Named;
@@ -20,6 +21,20 @@ Rcpp::List core_column_facts(SEXP values) {
                             Named("constant") = field_of(facts, &ColumnFacts::is_constant),
                             Named("two_valued") = field_of(facts, &ColumnFacts::is_two_valued),
                             Named("counter") = field_of(facts, &ColumnFacts::is_counter));
+}
+
+// `columns` count from 1, and have no infinite values.
+// [[Rcpp::export(rng = false)]]
+std::vector<double> core_deviations(SEXP values, const std::vector<int>& columns,
+                                    const std::vector<double>& least,
+                                    const std::vector<double>& greatest) {
+  const Table table = glue::as_table(values);
+  std::vector<double> deviations(columns.size());
+  for (std::size_t k = 0; k < columns.size(); ++k) {
+    const double factor = unit_factor(std::max(-least[k], greatest[k]));
+    deviations[k] = deviation_of(table.column(columns[k] - 1), table.rows, least[k], factor);
+  }
+  return deviations;
 }
 
 // `ends` holds each column's least value, and then each one's greatest.

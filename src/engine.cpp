@@ -7,6 +7,12 @@ using namespace paralingam;
 
 namespace {
 
+Tables tolerant_tables(const Rcpp::List& matrices, const Rcpp::List& options) {
+  Tables tables = glue::as_tables(matrices);
+  for (Table& table : tables) table.tolerance = Rcpp::as<double>(options["tolerance"]);
+  return tables;
+}
+
 Rcpp::List wrap_group(const CausalOrder& order, const Edges& edges) {
   return Rcpp::List::create(Named("order") = glue::wrap(order.order),
                             Named("determined") = glue::wrap(order.determined()),
@@ -17,7 +23,7 @@ Rcpp::List wrap_group(const CausalOrder& order, const Edges& edges) {
                             Named("edges") = glue::wrap(edges.kept),
                             Named("banned") = glue::wrap(edges.banned),
                             Named("dependences") = glue::wrap(edges.dependences),
-                            Named("unexplained") = edges.unexplained);
+                            Named("unexplained") = edges.unexplained, Named("share") = order.share);
 }
 
 Rcpp::List wrap_fit(const Fit& fit) {
@@ -64,8 +70,8 @@ Rcpp::List core_fit(const Rcpp::List& tables, const Rcpp::List& options,
                     const Rcpp::Nullable<Rcpp::Function>& progress) {
   return glue::catching_failures([&] {
     Monitor monitor = glue::as_monitor(progress);
-    return wrap_fit(
-        fit_tables(glue::as_tables(tables), glue::as_options(options), glue::gpu(), monitor));
+    return wrap_fit(fit_tables(tolerant_tables(tables, options), glue::as_options(options),
+                               glue::gpu(), monitor));
   });
 }
 
@@ -89,7 +95,7 @@ Rcpp::List core_replicates(const Rcpp::List& tables, const Rcpp::IntegerVector& 
   return glue::catching_failures([&] {
     Monitor monitor = glue::as_monitor(progress);
     const std::vector<Replicate> replicates =
-        run_replicates(glue::as_tables(tables), {seeds.begin(), seeds.end()},
+        run_replicates(tolerant_tables(tables, options), {seeds.begin(), seeds.end()},
                        glue::as_options(options), glue::gpu(), monitor);
     Rcpp::RObject fallback;
     for (const Replicate& replicate : replicates) {

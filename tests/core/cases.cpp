@@ -1,9 +1,12 @@
 #include "cases.h"
 
+#include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <random>
 
 #include "harness.h"
+#include "reference.h"
 
 namespace paralingam::testing {
 namespace {
@@ -73,6 +76,38 @@ Data two_valued(std::size_t n) {
 }
 
 }  // namespace
+
+Data fluxes(std::size_t n, std::size_t p, double rounding, double tolerance, std::uint64_t seed) {
+  std::mt19937_64 random(seed);
+  std::uniform_real_distribution<double> uniform(-1, 1);
+  const auto weight = [&] {
+    const double size = random() % 4 == 0 ? 1e-3 : 1;
+    return size * (random() % 2 == 0 ? 1 : -1) * (1 + 0.5 * uniform(random));
+  };
+  const std::size_t free = (p + 2) / 3;
+  Data exact = simulate(n, free, static_cast<Graph>(seed % 3), seed);
+  exact.values.resize(n * p);
+  for (std::size_t k = free; k < p; ++k) {
+    const double* x = exact.column(random() % k);
+    const double* y = exact.column(random() % k);
+    const double a = weight();
+    const double b = random() % 2 == 0 ? 0 : weight();
+    for (std::size_t row = 0; row < n; ++row) exact.column(k)[row] = a * x[row] + b * y[row];
+  }
+  Variables sources(p);
+  std::iota(sources.begin(), sources.end(), 0);
+  std::shuffle(sources.begin(), sources.end(), random);
+  Data data(n, 0);
+  data.tolerance = tolerance;
+  for (const Variable source : sources) {
+    Column x(exact.column(source), exact.column(source) + n);
+    for (double& value : x) value += rounding * uniform(random);
+    if (Column copy = x; standardise(copy) <= 2 * tolerance) continue;
+    data.values.insert(data.values.end(), x.begin(), x.end());
+    ++data.columns;
+  }
+  return data;
+}
 
 std::vector<Case> large_cases() {
   std::vector<Case> cases;

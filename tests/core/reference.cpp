@@ -16,17 +16,27 @@ double mean_of(std::size_t n, Term term) {
 
 struct Group {
   std::vector<Column> x;
-  std::vector<double> share;
+  // The deviation under which a variable is determined, over that which it has left.
+  std::vector<double> least;
   double weight;
 };
 
+std::vector<double> least_shares(const Data& data) {
+  std::vector<double> shares;
+  for (std::size_t k = 0; k < data.columns; ++k) {
+    Column x(data.table().column(k), data.table().column(k + 1));
+    shares.push_back(std::max(1e-9, data.tolerance / standardise(x)));
+  }
+  return shares;
+}
+
 Variable least_score(const Variables& remaining, const std::vector<Group>& groups) {
   std::vector<double> scores(remaining.size(), 0);
-  for (const auto& [x, share, weight] : groups) {
+  for (const auto& [x, least, weight] : groups) {
     for (std::size_t a = 0; a < remaining.size(); ++a) {
       for (std::size_t b = 0; b < a; ++b) {
         const Variable i = remaining[a], j = remaining[b];
-        const double statistic = reference_statistic(x[i], x[j], share[i], share[j]);
+        const double statistic = reference_statistic(x[i], x[j], least[i], least[j]);
         scores[statistic < 0 ? a : b] += weight * statistic * statistic;
       }
     }
@@ -80,10 +90,10 @@ double entropy(const Column& u) {
          7.4129 * gauss * gauss;
 }
 
-double reference_statistic(const Column& x, const Column& y, double x_share, double y_share) {
+double reference_statistic(const Column& x, const Column& y, double x_least, double y_least) {
   Column xy = residual(x, y);
   Column yx = residual(y, x);
-  if (x_share * standardise(xy) < 1e-9 || y_share * standardise(yx) < 1e-9) return 0;
+  if (standardise(xy) < x_least || standardise(yx) < y_least) return 0;
   return entropy(y) + entropy(xy) - entropy(x) - entropy(yx);
 }
 
@@ -92,8 +102,7 @@ Variables reference_order(const std::vector<Data>& tables) {
   for (const Data& data : tables) rows += data.rows;
   std::vector<Group> groups;
   for (const Data& data : tables) {
-    groups.push_back(
-        {standardised_columns(data), std::vector<double>(data.columns, 1), data.rows / rows});
+    groups.push_back({standardised_columns(data), least_shares(data), data.rows / rows});
   }
   Variables remaining(tables[0].columns);
   std::iota(remaining.begin(), remaining.end(), 0);
@@ -104,11 +113,11 @@ Variables reference_order(const std::vector<Data>& tables) {
     Variables next;
     for (const Variable variable : remaining) {
       if (variable == root) continue;
-      for (auto& [x, share, weight] : groups) {
+      for (auto& [x, least, weight] : groups) {
         x[variable] = residual(x[variable], x[root]);
-        share[variable] *= standardise(x[variable]);
+        least[variable] /= standardise(x[variable]);
       }
-      (groups[0].share[variable] < 1e-9 ? order : next).push_back(variable);
+      (groups[0].least[variable] > 1 ? order : next).push_back(variable);
     }
     remaining = next;
   }

@@ -17,9 +17,9 @@ double correlation(const Column& x, const Column& y);
 Column residual(const Column& x, const Column& y);
 double entropy(const Column& u);
 
-// I(x, y). The shares are what is left of each variable's original deviation.
-double reference_statistic(const Column& x, const Column& y, double x_share = 1,
-                           double y_share = 1);
+// I(x, y). A variable is determined once less than its `least` share of it is left.
+double reference_statistic(const Column& x, const Column& y, double x_least = 1e-9,
+                           double y_least = 1e-9);
 
 Variables reference_order(const std::vector<Data>& groups);
 

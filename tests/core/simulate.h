@@ -13,10 +13,11 @@ struct Data {
   std::size_t rows;
   std::size_t columns;
   std::vector<double> values;
+  double tolerance = 0;
 
   Data(std::size_t n, std::size_t p) : rows(n), columns(p), values(n * p) {}
   double* column(std::size_t index) { return &values[index * rows]; }
-  Table table() const { return {values.data(), rows, columns}; }
+  Table table() const { return {values.data(), rows, columns, tolerance}; }
 };
 
 enum class Graph { kSparse, kDense, kRandom, kIndependentGaussian };

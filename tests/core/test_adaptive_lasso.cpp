@@ -153,7 +153,7 @@ TEST(active_sets_solve_the_normal_equations_whatever_the_forecast) {
     walk_at_random(active, full, 0.95);
   }
   in_case("reflections");
-  ReflectedSet reflected(with_bans);
+  ReflectedSet reflected(with_bans, find_kernels(""));
   walk_at_random(reflected, with_bans, 1);
 }
 

@@ -1,5 +1,6 @@
 // What every back end must do.
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 #include "cases.h"
@@ -73,6 +74,41 @@ TEST(best_first_agrees_with_the_exhaustive_search_on_many_tables) {
   }
 }
 
+TEST(multiples_and_tolerances_get_the_reference_order) {
+  const std::pair<double, double> roundings_and_tolerances[] = {
+      {1e-12, 1e-9}, {1e-6, 1e-4}, {0, 0}, {1e-3, 1e-2}, {1e-8, 1e-6}, {1e-7, 0}, {1e-3, 1e-3}};
+  const bool is_large = runs_large_cases();
+  std::vector<Case> cases;
+  for (std::uint64_t seed = 0; seed < (is_large ? 28 : 2); ++seed) {
+    const auto [rounding, tolerance] = roundings_and_tolerances[seed % 7];
+    cases.push_back({text("fluxes ", seed), fluxes(is_large ? 200 : 60, is_large ? 12 + seed : 8,
+                                                   rounding, tolerance, seed)});
+  }
+  check_every_search(cases);
+  Data trusting = cases[1].data;
+  trusting.tolerance = 0;
+  CHECK(reference_order(trusting) != reference_order(cases[1].data));
+}
+
+// The rounding takes sets of multiples from those that are exact to those that are barely sets.
+TEST(best_first_agrees_with_the_exhaustive_search_on_many_tables_of_fluxes) {
+  const Subject subject = subjects().back();
+  for (std::uint64_t seed = 0; seed < (runs_large_cases() ? 360 : 2); ++seed) {
+    const double rounding = std::pow(10.0, -14.0 + static_cast<double>(seed % 11));
+    const double tolerance = rounding * std::array{0.0, 1e3, 10.0, 0.7}[seed % 4];
+    const Data data = runs_large_cases() ? fluxes(150, 10 + seed % 61, rounding, tolerance, seed)
+                                         : fluxes(50, 7, rounding, tolerance, seed);
+    const std::size_t p = data.columns;
+    std::vector<std::uint8_t> flags(p * p, 0);
+    for (std::size_t k = 1; k < p && seed % 5 == 0; k += 2)
+      flags[(k - 1) * p + k] = Prior::kPrecedes;
+    in_case(text("seed ", seed));
+    const CausalOrder order = order_on(subject, data, SearchKind::kBestFirst, {flags.data(), p});
+    const CausalOrder all = order_on(subject, data, SearchKind::kExhaustive, {flags.data(), p});
+    CHECK(order.order == all.order && order.loadings == all.loadings);
+  }
+}
+
 TEST(screens_stay_within_their_bounds_and_settling_is_exact) {
   double closest = 0;
   std::vector<Case> cases = runs_large_cases() ? large_cases() : std::vector<Case>();
@@ -102,9 +138,15 @@ TEST(screens_stay_within_their_bounds_and_settling_is_exact) {
   CHECK(closest > 0.01);
 }
 
-// A back end may put off regressing out, so this goes on for more roots than it would put off.
+// A back end may put off regressing out, so this goes on for more roots than it would put off. It
+// may neglect columns that are not screened, so the pairs change now and then.
 TEST(screens_and_settling_hold_after_each_root) {
   const std::size_t p = runs_large_cases() ? 56 : 5;
+  const auto watched_pairs = [](Variables variables) {
+    const std::size_t first = variables.size() / 7 * 13 % variables.size();
+    std::rotate(variables.begin(), variables.begin() + first, variables.end());
+    return pairs_among(variables);
+  };
   for (const Graph graph : {Graph::kRandom, Graph::kDense}) {
     const Data data = simulate(runs_large_cases() ? 1500 : 130, p, graph, 17);
     // The roots come in the table's order, so children often come before their parents.
@@ -117,7 +159,7 @@ TEST(screens_and_settling_hold_after_each_root) {
         x[variable] = residual(x[variable], x[root]);
         standardise(x[variable]);
       }
-      for (const auto& [i, j] : pairs_among(remaining)) {
+      for (const auto& [i, j] : watched_pairs(remaining)) {
         expected[root].push_back(reference_statistic(x[i], x[j]));
       }
     }
@@ -127,7 +169,7 @@ TEST(screens_and_settling_hold_after_each_root) {
       for (Variable root = p - 1; root > 1; --root) {
         remaining.pop_back();
         residuals.regress_out(root, remaining);
-        const std::vector<Pair> pairs = pairs_among(remaining);
+        const std::vector<Pair> pairs = watched_pairs(remaining);
         std::vector<Estimate> screened;
         backend.screen(pairs, screened);
         const std::vector<double> settled = residuals.settle(pairs);

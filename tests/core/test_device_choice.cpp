@@ -50,6 +50,32 @@ TEST(a_busy_card_is_passed_over_only_for_an_allowed_one) {
   CHECK(card_for({2, 0}) == "device_busy");
 }
 
+TEST(a_full_card_is_passed_over_only_for_an_allowed_one) {
+  start_machine(3, {1});
+  shim::settings.full_cards = {0};
+  CHECK(card_for({}) == "2");
+  CHECK(card_for({0}) == "device_memory");
+}
+
+TEST(a_table_that_its_card_cannot_hold_goes_to_one_that_can) {
+  const std::vector<double> values(400000);
+  const auto take_table = [&] {
+    Monitor silent;
+    make_cuda_backend({values.data(), values.size() / 4, 4}, silent);
+  };
+  start_machine(3);
+  shim::settings.largest_blocks = {{0, 1 << 20}, {1, 1 << 20}};
+  Gpu gpu;
+  CHECK(gpu.require().index == 0);
+  gpu.find_room(take_table);
+  CHECK(gpu.require().index == 2);
+
+  shim::settings.largest_blocks[2] = 1 << 20;
+  CHECK_THROWS(gpu.find_room(take_table), DeviceError);
+  CHECK(gpu.require().index == 2 && shim::settings.current_card == 2);
+  CHECK(shim::live_allocations == 0);
+}
+
 TEST(a_process_keeps_its_card_until_the_choice_changes) {
   start_machine(2, {0});
   Gpu gpu;

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "cases.h"
 #include "fit/bootstrap.h"
 #include "harness.h"
 #include "simulate.h"
@@ -41,6 +42,34 @@ TEST(small_problems_start_no_threads) {
 TEST(best_first_needs_few_pair_tests) {
   const Data data = simulate(1024, 100, Graph::kSparse, 1);
   CHECK(fit(data, 2).ordered.groups[0].pair_tests < 2 * 100 * 100);
+}
+
+TEST(multiples_add_few_pair_tests) {
+  const Data alone = simulate(1024, 60, Graph::kSparse, 1);
+  Data repeated(alone.rows, 5 * alone.columns);
+  for (std::size_t k = 0; k < repeated.values.size(); ++k) {
+    const auto copy = static_cast<double>(k / alone.values.size());
+    repeated.values[k] = (copy - 1.5) * alone.values[k % alone.values.size()];
+  }
+  const CausalOrder expected = fit(alone, 2).ordered.groups[0];
+  const CausalOrder order = fit(repeated, 2).ordered.groups[0];
+  CHECK(order.free == expected.free);
+  CHECK(order.pair_tests < 1.2 * expected.pair_tests);
+}
+
+TEST(no_edge_is_within_the_tolerance) {
+  const auto smallest_term = [](const Fit& fitted) {
+    double smallest = kUnbounded;
+    for (const Edge& edge : fitted.edges[0].kept) {
+      const double deviation = fitted.ordered.groups[0].units[edge.from].deviation;
+      smallest = std::min(smallest, std::fabs(edge.estimate) * deviation);
+    }
+    return smallest;
+  };
+  Data data = fluxes(400, 90, 1e-8, 1e-6, 2);
+  CHECK(smallest_term(fit(data, 2)) > 1e-6);
+  data.tolerance = 0;
+  CHECK(smallest_term(fit(data, 2)) < 1e-7);
 }
 
 // Under AddressSanitizer this also shows that nothing leaks.

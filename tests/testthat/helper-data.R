@@ -69,10 +69,14 @@ odd_names <- c("IL-6 (pg/mL)", "{stop('ran')}", "a`b\"c", "\u5e74\u9f62", "x ~ y
 claim_simulations <- function() {
   claims <- new.env()
   for (file in c("claims.R", "claims-cohort.R", "claims-repeated.R", "claims-edges.R",
-                 "claims-likelihood.R")) {
+                 "claims-likelihood.R", "claims-rounding.R", "networks.R")) {
     sys.source(system.file("bench", file, package = "paralingam"), claims)
   }
   claims
+}
+
+flux_data <- function(n = 400, free = 5, seed = 1, ...) {
+  withr::with_seed(seed, claim_simulations()$draw_fluxes(rexp, n, free, ...))
 }
 
 # Subjects' visits in no order, with a missed visit, a missing value and a covariate.

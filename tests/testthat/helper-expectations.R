@@ -1,6 +1,6 @@
 quiet <- function(code) {
   suppressMessages(suppressWarnings(code, classes = "paralingam_warning"),
-                   classes = "paralingam_message_omitted")
+                   classes = c("paralingam_message_omitted", "paralingam_message_constant"))
 }
 
 arcs_of <- function(fit) with(tidy(fit), sort(paste(from, to)))

@@ -10,7 +10,7 @@ deviation <- function(x) sqrt(mean((x - mean(x))^2))
 
 unit <- function(x) (x - mean(x)) / deviation(x)
 
-# `left` is the share of each column's first deviation that remains.
+# `left` is what remains of each column's deviation, over that under which it is determined.
 reference_scores <- function(X, left) {
   entropy <- apply(X, 2, reference_entropy)
   gains <- matrix(0, ncol(X), ncol(X))
@@ -19,7 +19,7 @@ reference_scores <- function(X, left) {
       correlation <- mean(X[, i] * X[, j])
       r_ij <- X[, i] - correlation * X[, j]
       r_ji <- X[, j] - correlation * X[, i]
-      if (min(left[i] * deviation(r_ij), left[j] * deviation(r_ji)) < 1e-9) next
+      if (min(left[i] * deviation(r_ij), left[j] * deviation(r_ji)) < 1) next
       gains[i, j] <- entropy[j] + reference_entropy(unit(r_ij)) - entropy[i] -
         reference_entropy(unit(r_ji))
     }
@@ -27,10 +27,10 @@ reference_scores <- function(X, left) {
   rowSums(pmin(gains - t(gains), 0)^2)
 }
 
-reference_order <- function(...) {
+reference_order <- function(..., tolerance = 0) {
   groups <- lapply(list(...), function(X) apply(as.matrix(X), 2, unit))
   shares <- vapply(groups, nrow, integer(1)) / sum(vapply(groups, nrow, integer(1)))
-  left <- lapply(groups, function(X) setNames(rep(1, ncol(X)), colnames(X)))
+  left <- lapply(list(...), function(X) pmin(apply(X, 2, deviation) / tolerance, 1e9))
   remaining <- colnames(groups[[1]])
   order <- character()
   while (length(remaining) > 0) {
@@ -48,7 +48,7 @@ reference_order <- function(...) {
         groups[[g]][, name] <- unit(residual)
       }
     }
-    determined <- remaining[left[[1]][remaining] < 1e-9]
+    determined <- remaining[left[[1]][remaining] < 1]
     order <- c(order, root, determined)
     remaining <- setdiff(remaining, determined)
   }

@@ -31,6 +31,16 @@ test_that("on a GPU, every search gives the CPU's fit", {
   }
 })
 
+test_that("on a GPU, a tolerance gives the CPU's fit", {
+  skip_without_gpu()
+  fit_on <- function(...) {
+    quiet(paralingam(flux_data(rounding = 1e-7), constant = "drop", tolerance = 1e-3, ...))
+  }
+  for (search in c("best_first", "threshold", "exhaustive")) {
+    expect_same_fit(fit_on(backend = "cuda", search = search), fit_on(backend = "cpu"), 1e-9)
+  }
+})
+
 test_that("on a GPU, priors, groups, series and the bootstrap give the CPU's results", {
   skip_without_gpu()
   results <- function(backend) {

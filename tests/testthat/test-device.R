@@ -41,6 +41,15 @@ test_that("the option chooses the card, and by default a busy one is passed over
   for (k in seq_along(expected)) expect_match(outcomes[k], expected[k], fixed = TRUE)
 })
 
+test_that("by default a full card is passed over", {
+  skip_unless_emulated()
+  card <- in_new_process(c(SHIM_CARDS = 2, SHIM_FULL_CARD = 0), function(X) {
+    paralingam::paralingam(X, backend = "cuda")
+    paralingam::backend_info()$device$index
+  }, chain_data())
+  expect_identical(card, 1L)
+})
+
 test_that("the workers of a bootstrap go round the cards, however many chunks each gets", {
   skip_unless_emulated()
   fit <- cuda_fit()
@@ -58,6 +67,8 @@ test_that("a worker whose card is full uses the CPU, and the option keeps worker
   fits <- list(cuda_fit(), var_lingam(series_data(200), backend = "cuda"))
   expected <- lapply(fits, bootstrap_table)
   local_workers(2, c(SHIM_CARDS = 2, SHIM_FULL_CARD = 1))
+  expect_identical(expect_silent(bootstrap_table(fits[[1]])), expected[[1]])
+  withr::local_options(paralingam.device = 1)
   for (k in seq_along(fits)) {
     warnings <- capture_warnings(result <- bootstrap_table(fits[[k]]))
     expect_length(warnings, 1)

@@ -166,6 +166,21 @@ for (name in Filter(has_plain_vertices, declared_estimators())) {
     }
   })
 
+  test_that(paste(estimator$label, "drops constants, and its verbs take rows that have them"), {
+    X <- data.frame(zero = 0, diamond_data(600), site = "north")
+    expect_message(fit <- contract_fit(estimator, X, constant = "drop"),
+                   '2 constant columns: "zero" and "site"', class = "paralingam_message_constant")
+    expect_same_fit(fit, contract_fit(estimator))
+    expect_match(printed(fit), 'Dropped as constant: "zero" and "site"')
+    expect_setequal(determined_variables(fit)$variable, c("zero", "site"))
+    again <- withr::with_seed(1, quiet(update(fit, penalty = 2)))
+    expect_identical(determined_variables(again), determined_variables(fit))
+    one <- if ("group" %in% estimator$roles) fit[[1]] else fit
+    for (verb in list(predict, logLik, function(fit, X) augment(fit, newdata = X)$.resid_d)) {
+      expect_identical(quiet(verb(one, X)), quiet(verb(one, diamond_data(600))))
+    }
+  })
+
   test_that(paste(estimator$label, "is saved whole, as plain data"), {
     fit <- contract_fit(estimator)
     file <- withr::local_tempfile()

@@ -45,7 +45,7 @@ run_demo <- function(path, covariates, ...) {
   fit <- if (nzchar(path)) {
     X <- read_table(path, ...)
     paralingam(X, covariates = read_covariates(covariates, names(X)), na_action = "omit",
-               progress = isatty(stderr()))
+               constant = "drop", progress = isatty(stderr()))
   } else {
     cat("Patients with primary biliary cirrhosis, from the Mayo Clinic (survival::pbc).",
         "Bilirubin, cholesterol, copper and AST are logged.\n", sep = "\n")

@@ -40,6 +40,22 @@ inline ColumnFacts facts_of(const double* x, std::size_t rows) {
   return facts;
 }
 
+// With divisor n, and without the missing cells. `factor` brings the column near 1.
+inline double deviation_of(const double* x, std::size_t rows, double least, double factor) {
+  const auto mean_of = [&](auto term) {
+    double sum = 0;
+    std::size_t count = 0;
+    for (std::size_t row = 0; row < rows; ++row) {
+      if (std::isnan(x[row])) continue;
+      sum += term(x[row] * factor - least * factor);
+      ++count;
+    }
+    return sum / static_cast<double>(count);
+  };
+  const double mean = mean_of([](double value) { return value; });
+  return std::sqrt(mean_of([&](double value) { return (value - mean) * (value - mean); })) / factor;
+}
+
 // How a column's least or greatest value stands to the rest.
 struct Extreme {
   std::size_t count = 0;

@@ -24,6 +24,8 @@ struct Table {
   const double* values;
   std::size_t rows;
   std::size_t columns;
+  // Values are trusted only to within this, in their own units.
+  double tolerance = 0;
 
   const double* column(std::size_t index) const { return values + index * rows; }
 };

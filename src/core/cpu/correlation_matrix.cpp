@@ -52,12 +52,9 @@ void CorrelationMatrix::measure(const Columns<double>& columns, std::size_t rows
   });
 }
 
-bool CorrelationMatrix::defer(Variable root, const Variables& others,
-                              const std::vector<double>& shares, std::vector<Line>& lines) {
+void CorrelationMatrix::find_lines(Variable root, const Variables& others,
+                                   std::vector<Line>& lines) const {
   const Correlations correlation = view();
-  const auto grown = [&](Variable variable, Line line) {
-    return growth_[variable] + std::fabs(line.slope) * growth_[root];
-  };
   lines.resize(others.size());
   for (const Variable variable : others) {
     __builtin_prefetch(&triangle_[triangle_index(variable, root)], 0, 2);
@@ -65,20 +62,19 @@ bool CorrelationMatrix::defer(Variable root, const Variables& others,
   for (std::size_t k = 0; k < others.size(); ++k) {
     const double slope = correlation(others[k], root);
     lines[k] = {slope, 0, std::sqrt(std::max(1 - slope * slope, 0.0))};
-    if (grown(others[k], lines[k]) > kMostDeferredGrowth * lines[k].deviation ||
-        shares[others[k]] * lines[k].deviation < 2 * kDeterminedShare) {
-      return false;
-    }
   }
+}
+
+void CorrelationMatrix::defer(Variable root, const Variables& others,
+                              const std::vector<Line>& lines) {
   for (std::size_t k = 0; k < others.size(); ++k) {
     const Variable variable = others[k];
     const double gain = 1 / lines[k].deviation;
     loadings_[variable * most_deferred_ + deferred_] = lines[k].slope / gains_[variable];
     gains_[variable] *= gain;
-    growth_[variable] = grown(variable, lines[k]) * gain;
+    growth_[variable] = grown(root, variable, lines[k]) * gain;
   }
   ++deferred_;
-  return true;
 }
 
 void CorrelationMatrix::update(const Variables& others, const std::vector<double>& slopes,

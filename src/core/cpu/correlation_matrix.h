@@ -21,10 +21,16 @@ class CorrelationMatrix {
   void measure(const Columns<double>& columns, std::size_t rows, const Variables& variables,
                std::size_t stale);
 
-  // Gives the line of each of `others` on `root`. False, with nothing changed, if that would
-  // magnify errors past kMostDeferredGrowth, or leave a variable close to determined.
-  bool defer(Variable root, const Variables& others, const std::vector<double>& shares,
-             std::vector<Line>& lines);
+  // The line of each of `others` on `root`.
+  void find_lines(Variable root, const Variables& others, std::vector<Line>& lines) const;
+
+  // Whether deferring that line keeps the variable's errors within kMostDeferredGrowth.
+  bool can_defer(Variable root, Variable variable, Line line) const {
+    return grown(root, variable, line) <= kMostDeferredGrowth * line.deviation;
+  }
+
+  // Other variables' correlations mean nothing from here until update().
+  void defer(Variable root, const Variables& others, const std::vector<Line>& lines);
 
   // Takes `count` roots out, in place of any that were deferred. `slopes` has a row for each root,
   // and like `gains` an entry for each variable.
@@ -32,6 +38,10 @@ class CorrelationMatrix {
               const std::vector<double>& gains);
 
  private:
+  double grown(Variable root, Variable variable, Line line) const {
+    return growth_[variable] + std::fabs(line.slope) * growth_[root];
+  }
+
   std::size_t most_deferred_;
   const Kernels& kernels_;
   ThreadPool& pool_;

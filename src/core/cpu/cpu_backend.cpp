@@ -37,15 +37,22 @@ class CpuBackend final : public Backend {
 
   void screen(const std::vector<Pair>& pairs, std::vector<Estimate>& statistics) override {
     statistics.assign(pairs.size(), {0, kUnbounded});
-    if (has_copies_ && !pairs.empty()) screener_.screen(pairs, statistics);
+    if (!has_copies_ || pairs.empty()) return;
+    Variables neglected;
+    for (const Pair pair : pairs) {
+      for (const Variable variable : {pair.first, pair.second}) {
+        if (!columns_.use_copy(variable)) neglected.push_back(variable);
+      }
+    }
+    restore_copies(std::move(neglected));
+    screener_.screen(pairs, statistics);
   }
 
   std::vector<ExactResidual> settle(const std::vector<Pair>& regressions) override {
-    if (!room_) room_.emplace(rows_, room_size_);
     std::vector<ExactResidual> results(regressions.size());
     for (std::size_t first = 0; first < regressions.size();) {
       const Slice slice = slice_from(regressions, first);
-      const std::vector<const double*> exact = columns_.exact(slice.variables, *room_);
+      const std::vector<const double*> exact = columns_.exact(slice.variables, room());
       pool_.run(slice.places.size(), columns_.grain(), [&](std::size_t k) {
         const auto [target, regressor] = slice.places[k];
         const double* x = exact[target];
@@ -60,6 +67,7 @@ class CpuBackend final : public Backend {
   }
 
   const std::vector<double>& regress_out(Variable root, const Variables& others) override {
+    if (has_copies_ && !columns_.use_copy(root)) restore_copies({root});
     const NextSummaries& next_summaries = screener_.summaries_after(root);
     screener_.forget();
     return columns_.regress_out(root, others, next_summaries);
@@ -78,6 +86,18 @@ class CpuBackend final : public Backend {
   }
 
  private:
+  const Columns<double>& room() { return room_ ? *room_ : room_.emplace(rows_, room_size_); }
+
+  void restore_copies(Variables variables) {
+    std::sort(variables.begin(), variables.end());
+    variables.erase(std::unique(variables.begin(), variables.end()), variables.end());
+    for (std::size_t first = 0; first < variables.size(); first += room_size_) {
+      const Variable* start = &variables[first];
+      columns_.restore_copies({start, start + std::min(room_size_, variables.size() - first)},
+                              room());
+    }
+  }
+
   // Consecutive regressions, as places among the variables that they involve.
   struct Slice {
     Variables variables;

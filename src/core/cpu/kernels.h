@@ -107,7 +107,7 @@ struct Kernels {
   // The difference screen with `rough_error`, which may give up the odd moment's digits for speed.
   PairScreen* screen_roughly;
   // Meanwhile draws the column `upcoming` into the cache.
-  ColumnSummary (*summarize_column)(const float* x, std::size_t rows, double share,
+  ColumnSummary (*summarize_column)(const float* x, std::size_t rows, double headroom,
                                     Upcoming upcoming);
   // x += stretch x - slope y. Gives the new mean of |x|^5.
   double (*take_step)(float* x, const float* y, std::size_t rows, Step step, Upcoming upcoming);

@@ -109,7 +109,7 @@ PARALINGAM_TARGET inline std::array<Moments, 2> screen_directly(FloatPair pair, 
 }
 
 PARALINGAM_TARGET inline ColumnSummary summarize_column(const float* x, std::size_t rows,
-                                                        double share, Upcoming upcoming) {
+                                                        double headroom, Upcoming upcoming) {
   const CubicTables& tables = cubic_tables();
   MomentTotals totals = {};
   Doubles fifth_powers = {};
@@ -131,7 +131,7 @@ PARALINGAM_TARGET inline ColumnSummary summarize_column(const float* x, std::siz
     fifth_powers += in_double(fifths);
   }
   return {mean_without_padding(totals, rows), total(fifth_powers) / static_cast<double>(rows),
-          share};
+          headroom};
 }
 
 // The difference screen counts d in units of sqrt(12) here.

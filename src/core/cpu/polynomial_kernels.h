@@ -145,7 +145,7 @@ PARALINGAM_TARGET inline std::array<Moments, 2> screen_directly(FloatPair pair, 
 }
 
 PARALINGAM_TARGET inline ColumnSummary summarize_column(const float* x, std::size_t rows,
-                                                        double share, Upcoming upcoming) {
+                                                        double headroom, Upcoming upcoming) {
   const DirectSums::Terms terms(1);
   DirectSums sums[1];
   Doubles fifth_powers = {};
@@ -163,7 +163,7 @@ PARALINGAM_TARGET inline ColumnSummary summarize_column(const float* x, std::siz
     sums[0].end_block();
     fifth_powers += in_double(fifths);
   }
-  return {sums[0].finish(rows, 1), total(fifth_powers) / static_cast<double>(rows), share};
+  return {sums[0].finish(rows, 1), total(fifth_powers) / static_cast<double>(rows), headroom};
 }
 
 // Past this, tanh and the other derivatives have all but stopped changing.

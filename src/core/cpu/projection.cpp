@@ -98,7 +98,8 @@ void Projection::replace(std::size_t first, std::size_t count, std::size_t segme
                              &weights_[first * basis_], basis_, rows);
   for (std::size_t column = first; column < first + count; ++column) {
     double* x = columns_[column] + rows.begin;
-    float* copy = copies.empty() ? nullptr : copies[column] + rows.begin;
+    float* copy =
+        copies.empty() || copies[column] == nullptr ? nullptr : copies[column] + rows.begin;
     kernels_.replace_by_residual(x, copy, x, std::min(rows.end, rows_) - rows.begin,
                                  lines_[column]);
   }

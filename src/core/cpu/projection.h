@@ -21,7 +21,7 @@ class Projection {
   double deviation(std::size_t column) const { return lines_[column].deviation; }
 
   // Overwrites those past the basis with their standardised residuals. `copies` is empty, or has
-  // a place for each column's float32 copy.
+  // a place for each column's float32 copy, or null.
   void replace_others(const std::vector<float*>& copies) const;
   // The same for the basis. It comes last.
   void replace_basis() const;

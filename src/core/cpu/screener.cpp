@@ -1,6 +1,7 @@
 #include "cpu/screener.h"
 
 #include <algorithm>
+#include <atomic>
 
 namespace paralingam {
 namespace {
@@ -21,15 +22,21 @@ constexpr double kRoughAllowance = 4;
 void Screener::screen(const std::vector<Pair>& pairs, std::vector<Estimate>& statistics) {
   const std::size_t kept = measured_.size();
   measured_.resize(kept + pairs.size());
-  // Tests cost much the same, and a thread that keeps to consecutive ones knows its next.
+  // Short claims make the threads end together. Each claims one ahead, so it knows its next test.
   const std::size_t grain = columns_.grain();
-  const std::size_t claims = round_up(divide_up(pairs.size(), 16 * grain), pool_.threads());
-  const std::size_t length = std::max(grain, divide_up(pairs.size(), claims));
-  pool_.run(divide_up(pairs.size(), length), 1, [&](std::size_t claim) {
-    const std::size_t end = std::min((claim + 1) * length, pairs.size());
-    for (std::size_t k = claim * length; k < end; ++k) {
-      if (rows_ > kMostFetchedRows) pool_.checkpoint();
-      statistics[k] = screen_one(pairs[k], pairs[std::min(k + 1, end - 1)], measured_[kept + k]);
+  const std::size_t count = pairs.size();
+  const std::size_t tasks = std::min(pool_.threads(), divide_up(count, grain));
+  std::atomic<std::size_t> unclaimed{tasks * grain};
+  pool_.run(tasks, 1, [&](std::size_t task) {
+    for (std::size_t begin = task * grain; begin < count;) {
+      pool_.checkpoint();
+      const std::size_t end = std::min(begin + grain, count);
+      const std::size_t ahead = unclaimed.fetch_add(grain);
+      for (std::size_t k = begin; k < end; ++k) {
+        const std::size_t next = k + 1 < end ? k + 1 : ahead;
+        statistics[k] = screen_one(pairs[k], pairs[next < count ? next : k], measured_[kept + k]);
+      }
+      begin = ahead;
     }
   });
   if (measured_.size() > kMostKeptTests) measured_.resize(kept);
@@ -74,7 +81,11 @@ Estimate Screener::screen_one(Pair pair, Pair next, Measured& measured) const {
   const ColumnSummary& y = columns_.summaries()[j];
   measured.pair = pair;
   measured.screen = choose_screen(c, x, y);
-  if (measured.screen == Screen::kNone) return {0, kUnbounded};
+  if (measured.screen == Screen::kNone) {
+    const bool is_zero =
+        is_surely_determined(residual_deviation(c).most, std::min(x.headroom, y.headroom));
+    return {0, is_zero ? 0 : kUnbounded};
+  }
   __builtin_prefetch(correlation.triangle + triangle_index(next.first, next.second), 0, 2);
   const FloatPair copies = {columns_.copy(i), columns_.copy(j)};
   const FloatPair upcoming = rows_ > kMostFetchedRows

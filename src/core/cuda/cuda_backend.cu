@@ -84,9 +84,10 @@ class CudaBackend final : public Backend {
     const std::vector<Line> lines = replace(fit_lines(alone.data(), columns_));
     std::vector<Units> units;
     for (Variable column = 0; column < columns_; ++column) {
-      units.push_back(
-          original_units(lines[column], starts[column].factor, starts[column].first_value));
+      units.push_back(original_units(lines[column], starts[column].factor,
+                                     starts[column].first_value, table_.tolerance));
     }
+    start_headrooms(units);
     return units;
   }
 
@@ -198,6 +199,15 @@ class CudaBackend final : public Backend {
                                      std::min(step, columns_ - first), cudaMemcpyHostToDevice));
       monitor_.poll();
     }
+  }
+
+  void start_headrooms(const std::vector<Units>& units) {
+    std::vector<ColumnSummary> started = summaries();
+    for (Variable column = 0; column < columns_; ++column) {
+      started[column].headroom = 1 / units[column].least_share();
+    }
+    check(cudaMemcpy(layout_.summaries, started.data(), columns_ * sizeof(ColumnSummary),
+                     cudaMemcpyHostToDevice));
   }
 
   template <typename Result, typename Launch>

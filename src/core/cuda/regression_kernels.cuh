@@ -151,7 +151,7 @@ static __global__ void finish_replacing(Layout layout, Regressions job, const Co
   ColumnSummary& summary = layout.summaries[target];
   summary = {mean_of(own, layout.segments, layout.rows),
              fifth_powers / static_cast<double>(layout.rows),
-             regressor == kNoVariable ? 1 : summary.share * line.deviation};
+             regressor == kNoVariable ? 1 : summary.headroom * line.deviation};
   lines[k] = line;
 }
 

@@ -125,7 +125,7 @@ Equation AdaptiveLasso::fit(const Regression& regression, const std::vector<Inde
   const double inflation = regression.factor().inflation(regression.predictors().back()) +
                            (1 + regression.coefficients().squaredNorm()) / regression.rss();
   if (inflation > options_.largest_inflation) {
-    ReflectedSet reflected(regression);
+    ReflectedSet reflected(regression, kernels_);
     return best_knot(regression, required, reflected);
   }
   cholesky_.start(regression);

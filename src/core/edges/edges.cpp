@@ -29,9 +29,11 @@ class Estimator {
     Findings findings;
     if (is_given(target)) return findings;
     const bool is_determined = order_.is_determined(target);
-    if (order_.share[target] < kNearlyDeterminedShare) {
-      findings.dependence = shortest_combination(
-          factor_, order_, target, is_determined ? kDeterminedShare : kNearlyDeterminedShare);
+    if (is_determined || order_.share[target] < kNearlyDeterminedShare) {
+      const double share =
+          is_determined ? order_.units[target].least_share() : kNearlyDeterminedShare;
+      findings.dependence =
+          without_rounding(shortest_combination(factor_, order_, target, share), target);
     }
     if (options_.method == EdgeMethod::kNone) return findings;
     if (is_determined) {
@@ -39,8 +41,9 @@ class Estimator {
       return findings;
     }
     const Regression allowed(factor_, order_, target, predictors(target, false));
-    findings.kept = options_.method == EdgeMethod::kLeastSquares ? equation_of(allowed)
-                                                                 : lasso(allowed, target);
+    findings.kept = options_.method == EdgeMethod::kLeastSquares
+                        ? without_rounding(equation_of(allowed), target)
+                        : lasso(allowed, target);
     if (allowed.size() == allowed.target_position()) return findings;
     Positions wider = predictors(target, true);
     if (wider.size() > allowed.predictors().size()) {
@@ -70,10 +73,31 @@ class Estimator {
   Equation lasso(const Regression& regression, Variable target) {
     std::vector<Index> required;
     for (Index k = 0; k < regression.size(); ++k) {
-      const Variable earlier = order_.free[regression.predictors()[k]];
-      if (options_.prior.has(Prior::kRequired, earlier, target)) required.push_back(k);
+      if (is_required(regression.predictors()[k], target)) required.push_back(k);
     }
-    return lasso_.fit(regression, required);
+    return without_rounding(lasso_.fit(regression, required), target);
+  }
+
+  bool is_required(Index position, Variable target) const {
+    return options_.prior.has(Prior::kRequired, order_.free[position], target);
+  }
+
+  // Drops the terms whose whole deviation is within the tolerance, and fits the rest again.
+  Equation without_rounding(Equation equation, Variable target) const {
+    const double tolerance = order_.units[target].tolerance;
+    while (tolerance > 0) {
+      Positions kept;
+      for (std::size_t k = 0; k < equation.parents.size(); ++k) {
+        const Index parent = equation.parents[k];
+        if (std::fabs(equation.coefficients[k]) > tolerance || is_required(parent, target)) {
+          kept.push_back(parent);
+        }
+      }
+      if (kept.size() == equation.parents.size()) break;
+      std::sort(kept.begin(), kept.end());
+      equation = equation_of({factor_, order_, target, std::move(kept)});
+    }
+    return equation;
   }
 
   const CausalOrder& order_;
@@ -120,7 +144,7 @@ Edges estimate_edges(const CausalOrder& order, std::size_t rows, const EdgeOptio
   Edges edges;
   const std::size_t variables = order.order.size();
   edges.unexplained.assign(variables, 1);
-  if (options.method == EdgeMethod::kNone &&
+  if (options.method == EdgeMethod::kNone && order.free.size() == variables &&
       *std::min_element(order.share.begin(), order.share.end()) >= kNearlyDeterminedShare) {
     return edges;
   }

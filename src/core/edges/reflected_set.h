@@ -5,24 +5,32 @@
 namespace paralingam {
 
 // An active set that keeps the data's condition number, by Householder reflections. Each knot
-// takes O(k^2) for k predictors.
+// takes two passes over what the members leave of the other predictors.
 class ReflectedSet final : public ActiveSet {
  public:
-  explicit ReflectedSet(const Regression& regression);
+  ReflectedSet(const Regression& regression, const Kernels& kernels);
 
   void add(Index predictor, double signed_weight, Forecast forecast) override;
   void remove(Index member) override;
 
  private:
-  Index t_column() const { return predictors_; }
-  Index v_column() const { return predictors_ + 1; }
-  void reflect(Index predictor);
-  void refresh();
+  void reflect_next_column();
+  void sum_afresh();
+  void solve();
+  // Two weighted sums of the rows from `first` on, in the columns from `first` on.
+  Eigen::MatrixX2d combine_rows(Index first, const Eigen::MatrixX2d& weights) const;
+  RowRange columns_from(Index first) const;
 
+  const Kernels& kernels_;
   Index predictors_;
-  // Row i holds column i of Q times every predictor, then t_i and v_i. The rows past the members'
-  // hold what the members leave of the data.
+  // Row i holds column i of Q times every predictor. The members' columns come first, so U is the
+  // top left corner. The rows past the members' hold what the members leave of the data.
   Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor> rows_;
+  std::vector<double*> row_starts_;
+  std::vector<Index> predictor_in_;
+  // For each row.
+  Eigen::VectorXd t_;
+  Eigen::VectorXd v_;
 };
 
 }  // namespace paralingam

@@ -37,6 +37,15 @@ Replicate replicate_of(Fit fit) {
   return replicate;
 }
 
+bool has_column_within_tolerance(const Fit& fit) {
+  for (const CausalOrder& group : fit.ordered.groups) {
+    for (const Units& units : group.units) {
+      if (units.tolerance == 1) return true;
+    }
+  }
+  return false;
+}
+
 Replicate refused(Refusal refusal) { return {refusal, {}, {}, {}, std::nullopt}; }
 
 Replicate run_replicate(Tables tables, std::uint32_t seed, const FitOptions& options, Gpu& gpu,
@@ -48,7 +57,9 @@ Replicate run_replicate(Tables tables, std::uint32_t seed, const FitOptions& opt
     tables[g].values = resamples[g].get();
   }
   try {
-    return replicate_of(fit_tables(tables, options, gpu, monitor));
+    Fit fit = fit_tables(tables, options, gpu, monitor);
+    return has_column_within_tolerance(fit) ? refused(Refusal::kConstantColumn)
+                                            : replicate_of(std::move(fit));
   } catch (const PartlyDetermined&) {
     return refused(Refusal::kPartlyDetermined);
   }

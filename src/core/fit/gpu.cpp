@@ -62,12 +62,19 @@ std::vector<int> candidates(const std::vector<int>& allowed, std::size_t turn, i
   return cards;
 }
 
-DeviceInfo open_first_free(const std::vector<int>& cards) {
+bool is_taken(const DeviceError& error) {
+  return error.problem() == DeviceProblem::kBusy || error.problem() == DeviceProblem::kOutOfMemory;
+}
+
+DeviceInfo open_first_free(const std::vector<int>& cards, const std::function<void()>& allocate) {
   for (std::size_t k = 0;; ++k) {
     try {
-      return open_device(cards[k]);
+      DeviceInfo info = open_device(cards[k]);
+      check_against_cpu();
+      allocate();
+      return info;
     } catch (const DeviceError& error) {
-      if (error.problem() != DeviceProblem::kBusy || k + 1 == cards.size()) throw;
+      if (!is_taken(error) || k + 1 == cards.size()) throw;
     }
   }
 }
@@ -107,10 +114,25 @@ const DeviceInfo& Gpu::require() {
 void Gpu::open() {
   const int count = count_devices();
   owner_ = getpid();
-  DeviceInfo info = open_first_free(candidates(choice_.cards, choice_.turn, count));
-  check_against_cpu();
-  info_ = std::move(info);
+  info_ = open_first_free(candidates(choice_.cards, choice_.turn, count), [] {});
   opened_for_ = choice_;
+}
+
+void Gpu::find_room(const std::function<void()>& allocate) {
+  const int own = require().index;
+  try {
+    allocate();
+  } catch (const DeviceError& error) {
+    std::vector<int> others = candidates(choice_.cards, choice_.turn, count_devices());
+    others.erase(std::remove(others.begin(), others.end(), own), others.end());
+    if (!is_taken(error) || others.empty()) throw;
+    try {
+      info_ = open_first_free(others, allocate);
+    } catch (const DeviceError&) {
+      // What is wrong with the others is no news to a process that has a card of its own.
+      throw error;
+    }
+  }
 }
 
 }  // namespace paralingam

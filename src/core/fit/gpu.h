@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -8,7 +9,7 @@
 
 namespace paralingam {
 
-// What one process knows of its GPU. Only require() touches it.
+// What one process knows of its GPU. Only require() and find_room() touch it.
 class Gpu {
  public:
   // The cards that may be used, by CUDA's numbers and in order of preference. Empty allows all.
@@ -17,9 +18,13 @@ class Gpu {
   // Starts that many cards further along, so that workers 0, 1, ... go round the cards.
   void take_turn(std::size_t worker) { choice_.turn = worker; }
 
-  // Gives the calling thread the first allowed card that is not busy, and keeps to it until the
-  // choice changes. A card is checked against the CPU when it is opened. Throws DeviceError.
+  // Gives the calling thread the first allowed card that is neither busy nor full, and keeps to it
+  // until the choice changes. A card is checked against the CPU when it is opened. Throws
+  // DeviceError.
   const DeviceInfo& require();
+
+  // Calls `allocate` on that card. If it lacks the memory, moves to another that has it.
+  void find_room(const std::function<void()>& allocate);
 
   // Its start-up has been paid for.
   bool is_open() const { return info_ && opened_for_ == choice_; }

@@ -51,14 +51,16 @@ OrderedTables order_tables(const Tables& tables, const OrderOptions& options,
   OrderedTables result;
   if (should_try_gpu(tables, options.backend, machine)) {
     try {
-      machine.gpu.require();
-      for (const Table& table : tables)
-        backends.push_back(make_cuda_backend(table, machine.monitor));
+      machine.gpu.find_room([&] {
+        std::vector<std::unique_ptr<Backend>> made;
+        made.reserve(tables.size());
+        for (const Table& table : tables) made.push_back(make_cuda_backend(table, machine.monitor));
+        backends = std::move(made);
+      });
       return {order(), true, std::nullopt};
     } catch (const DeviceError& error) {
       if (options.backend == BackendChoice::kCuda) throw;
-      const bool is_too_large =
-          backends.size() < tables.size() && error.problem() == DeviceProblem::kOutOfMemory;
+      const bool is_too_large = backends.empty() && error.problem() == DeviceProblem::kOutOfMemory;
       if (!is_too_large && !is_routine(error.problem())) result.device_failure = error;
       backends.clear();
     }

@@ -65,7 +65,8 @@ class Backend {
   // Valid until the next call.
   virtual Correlations correlations() = 0;
 
-  // Of every column, and valid until the next call.
+  // Of every column, and valid until the next call. Until its column has been screened since the
+  // last root, a summary's moments may be out of date.
   virtual const std::vector<ColumnSummary>& summaries() = 0;
 
   // I(first, second) for each pair. The error bound must hold; it may be kUnbounded.
@@ -77,7 +78,7 @@ class Backend {
 
   // Replaces each of `others`, which ascend, by its standardised residual on `root`, and updates
   // their correlations, which must have been measured. Returns what is left of every column's
-  // original deviation: roughly, but on the same side of kDeterminedShare as finish() will.
+  // original deviation: roughly, but on the same side of its least share as finish() will.
   virtual const std::vector<double>& regress_out(Variable root, const Variables& others) = 0;
 
   // Comes last.

@@ -18,7 +18,7 @@ constexpr double kWaitingFactor = 6;
 class BestFirstSearch final : public Search {
  public:
   BestFirstSearch(Backend& backend, std::size_t variables)
-      : backend_(backend), ranking_(variables), granted_(variables) {
+      : backend_(backend), ranking_(backend.summaries()), granted_(variables) {
     queue_.reserve(variables);
     advanced_.reserve(variables);
     best_.reserve(variables);
@@ -28,10 +28,10 @@ class BestFirstSearch final : public Search {
   void run(Scoreboard& board) override {
     const auto remaining = static_cast<double>(board.remaining().size());
     if (remaining <= rerank_at_) {
-      ranking_.rank_untested(board.remaining(), backend_);
+      ranking_.rank_untested(board, backend_);
       rerank_at_ = kRerankShare * remaining;
     }
-    if (board.batching().is_local) ranking_.rank_changed(board.remaining(), backend_);
+    if (board.batching().is_local) ranking_.rank_changed(board, backend_);
     queue_.clear();
     request_first_tests(board);
     while (!advanced_.empty() || !waiting_.empty()) {

@@ -111,7 +111,7 @@ std::vector<CausalOrder> find_shared_order(const std::vector<Group>& groups, Sea
   for (const Group& group : groups) residuals.emplace_back(group.backend, group.rows);
   const std::size_t variables = residuals.front().units().size();
   const std::unique_ptr<Search> search = make_search(search_kind, residuals, prior, monitor);
-  Scoreboard board(residuals, monitor);
+  Scoreboard board(residuals, search_kind == SearchKind::kBestFirst, monitor);
   Lineup lineup(prior, variables);
   Variables roots;
   roots.reserve(variables);
@@ -123,7 +123,7 @@ std::vector<CausalOrder> find_shared_order(const std::vector<Group>& groups, Sea
     monitor.report(Stage::kOrder, 1 - left * left);
     board.begin(remaining, lineup.ready(remaining));
     if (board.candidates().empty()) throw std::invalid_argument("the prior has a cycle");
-    if (board.candidates().size() > 1) search->run(board);
+    if (board.is_contested()) search->run(board);
     const Variable root = board.root();
     lineup.append(root);
     remaining.erase(std::find(remaining.begin(), remaining.end(), root));

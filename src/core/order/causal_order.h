@@ -27,7 +27,9 @@ struct CausalOrder {
   std::vector<Shape> shapes;
   std::size_t pair_tests = 0;
 
-  bool is_determined(Variable variable) const { return share[variable] < kDeterminedShare; }
+  bool is_determined(Variable variable) const {
+    return share[variable] < units[variable].least_share();
+  }
 
   Variables determined() const {
     Variables variables;

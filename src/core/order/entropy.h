@@ -10,9 +10,6 @@ namespace paralingam {
 constexpr double kLog2 = 0.693147180559945309417;
 constexpr double kUnbounded = HUGE_VAL;
 
-// A residual under this share of its variable's deviation is an exact dependence.
-constexpr double kDeterminedShare = 1e-9;
-
 // Means of log cosh u and of u exp(-u^2 / 2).
 struct Moments {
   double log_cosh;

@@ -37,13 +37,15 @@ std::uint8_t* find(std::uint8_t* ranks, std::size_t count, std::uint8_t rank) {
 
 }  // namespace
 
-PartnerRanking::PartnerRanking(std::size_t variables)
-    : ranks_per_row_(round_up(variables, kBlock)),
+PartnerRanking::PartnerRanking(const std::vector<ColumnSummary>& summaries)
+    : ranks_per_row_(round_up(summaries.size(), kBlock)),
       ceilings_per_row_(round_up(ranks_per_row_ / kBlock, kVector)),
-      ranks_(variables * ranks_per_row_, 0),
-      ceilings_(variables * ceilings_per_row_, 0),
-      negentropies_(variables),
-      shares_(variables, 1) {}
+      ranks_(summaries.size() * ranks_per_row_, 0),
+      ceilings_(summaries.size() * ceilings_per_row_, 0),
+      negentropies_(summaries.size()) {
+  headrooms_.reserve(summaries.size());
+  for (const ColumnSummary& summary : summaries) headrooms_.push_back(summary.headroom);
+}
 
 void PartnerRanking::set(Variable variable, Variable partner, Rank rank) {
   ranks_[variable * ranks_per_row_ + partner] = rank;
@@ -53,9 +55,11 @@ void PartnerRanking::set(Variable variable, Variable partner, Rank rank) {
 
 // To first order, I is the correlation times the roots of the negentropies. The constants were
 // chosen on simulated graphs, and decide only which tests come first.
-void PartnerRanking::guess(Variable i, Variable j, double correlation) {
+void PartnerRanking::guess(const Scoreboard& board, Pair pair, double correlation) {
+  const auto [i, j] = pair;
   const auto rank = [&](Variable variable, Variable partner) {
-    const double weight = 0.3 * negentropies_[variable] + negentropies_[partner] + 0.002;
+    const double weight = (0.3 * negentropies_[variable] + negentropies_[partner] + 0.002) *
+                          static_cast<double>(board.members_of(partner));
     return std::max<Rank>(2,
                           rank_of(static_cast<float>(0.006 * weight * correlation * correlation)));
   };
@@ -63,33 +67,43 @@ void PartnerRanking::guess(Variable i, Variable j, double correlation) {
   set(j, i, rank(j, i));
 }
 
-void PartnerRanking::rank_untested(const Variables& remaining, Backend& backend) {
+void PartnerRanking::rank_untested(const Scoreboard& board, Backend& backend) {
+  const Variables& remaining = board.remaining();
   const std::vector<ColumnSummary>& summaries = backend.summaries();
   for (const Variable i : remaining) negentropies_[i] = negentropy(summaries[i].moments);
   const Correlations correlation = backend.correlations();
   for (const Variable i : remaining) {
     for (const Variable j : remaining) {
       if (j == i) break;
-      if (!was_tested(i, j)) guess(i, j, correlation(i, j));
+      if (!was_tested(i, j)) guess(board, {i, j}, correlation(i, j));
     }
   }
 }
 
-void PartnerRanking::rank_changed(const Variables& remaining, Backend& backend) {
+void PartnerRanking::rank_changed(const Scoreboard& board, Backend& backend) {
   const std::vector<ColumnSummary>& summaries = backend.summaries();
   const Correlations correlation = backend.correlations();
+  if (ranked_.empty()) ranked_ = board.remaining();
+  auto known = ranked_.begin();
   std::size_t changed = 0;
-  for (const Variable i : remaining) {
-    if (summaries[i].share > kChangedShare * shares_[i]) continue;
-    shares_[i] = summaries[i].share;
+  for (const Variable i : board.remaining()) {
+    while (known != ranked_.end() && *known < i) ++known;
+    const bool is_new = known == ranked_.end() || *known != i;
+    if (!is_new &&
+        (changed == kMostChanged || summaries[i].headroom > kChangedShare * headrooms_[i])) {
+      continue;
+    }
+    changed += is_new ? 0 : 1;
+    headrooms_[i] = summaries[i].headroom;
     negentropies_[i] = negentropy(summaries[i].moments);
-    for (const Variable j : remaining) {
+    for (const Variable j : board.remaining()) {
       if (j == i) continue;
       const double c = correlation(i, j);
-      if (!was_tested(i, j) || std::fabs(c) < kLastingCorrelation) guess(i, j, c);
+      if (is_new || !was_tested(i, j) || std::fabs(c) < kLastingCorrelation)
+        guess(board, {i, j}, c);
     }
-    if (++changed == kMostChanged) return;
   }
+  ranked_ = board.remaining();
 }
 
 std::size_t PartnerRanking::highest_block(Variable variable) {

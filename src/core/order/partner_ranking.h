@@ -14,12 +14,13 @@ namespace paralingam {
 // scale, and each block of 64 has a ceiling, so the best partner is found in two short scans.
 class PartnerRanking {
  public:
-  explicit PartnerRanking(std::size_t variables);
+  explicit PartnerRanking(const std::vector<ColumnSummary>& summaries);
 
-  void rank_untested(const Variables& remaining, Backend& backend);
+  void rank_untested(const Scoreboard& board, Backend& backend);
 
-  // Guesses afresh for variables that have lost a parent, whose old results now mislead.
-  void rank_changed(const Variables& remaining, Backend& backend);
+  // Guesses afresh for variables that have lost a parent, whose old results now mislead, and for
+  // those that have left a set of multiples, which have no ranks.
+  void rank_changed(const Scoreboard& board, Backend& backend);
 
   // Each candidate with its most promising partner, before any test has been requested.
   void best_partners(const Scoreboard& board, std::vector<Pair>& pairs);
@@ -38,7 +39,7 @@ class PartnerRanking {
   using Rank = std::uint8_t;
 
   void set(Variable variable, Variable partner, Rank rank);
-  void guess(Variable i, Variable j, double correlation);
+  void guess(const Scoreboard& board, Pair pair, double correlation);
   bool was_tested(Variable i, Variable j) const { return ranks_[i * ranks_per_row_ + j] % 2 == 1; }
   std::size_t highest_block(Variable variable);
   Variable best_partner(const Scoreboard& board, Variable variable);
@@ -50,7 +51,9 @@ class PartnerRanking {
   std::vector<Rank> ceilings_;
   // As they were when each variable was last guessed for.
   std::vector<double> negentropies_;
-  std::vector<double> shares_;
+  std::vector<double> headrooms_;
+  // The variables that remained when rank_changed() last ran.
+  Variables ranked_;
 };
 
 }  // namespace paralingam

@@ -1,11 +1,15 @@
 // The arithmetic of standardising and regressing out, for every back end.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 
 #include "common/table.h"
 
 namespace paralingam {
+
+// A residual under this share of its variable's deviation is an exact dependence.
+constexpr double kDeterminedShare = 1e-9;
 
 // x = slope y + mean + deviation * (a standardised residual), where y is standardised.
 struct Line {
@@ -48,11 +52,18 @@ PARALINGAM_HOST_DEVICE inline double unit_factor(double largest_magnitude) {
 struct Units {
   double mean;
   double deviation;
+  // The table's tolerance, as a share of that deviation. At 1, the column is constant.
+  double tolerance = 0;
+
+  // With less than this share of its deviation left, the column is determined.
+  double least_share() const { return std::max(kDeterminedShare, std::nextafter(tolerance, 1.0)); }
 };
 
 // `line` was fitted to factor * (x - first value), which takes a large offset out exactly.
-inline Units original_units(Line line, double factor, double first_value) {
-  return {(line.mean + first_value * factor) / factor, line.deviation / factor};
+inline Units original_units(Line line, double factor, double first_value, double tolerance) {
+  const double deviation = line.deviation / factor;
+  return {(line.mean + first_value * factor) / factor, deviation,
+          tolerance > 0 ? std::min(tolerance / deviation, 1.0) : 0};
 }
 
 }  // namespace paralingam

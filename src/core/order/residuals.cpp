@@ -7,9 +7,6 @@
 namespace paralingam {
 namespace {
 
-// A wider bound would dismiss so little that settling at once is cheaper.
-constexpr double kWidestUsefulError = 1e-3;
-
 // Deferred roots magnify the error of a covariance, and of both variances, by the squared growth.
 constexpr double kMostMagnified = 2 * kMostDeferredGrowth * kMostDeferredGrowth;
 
@@ -24,6 +21,8 @@ Residuals::Residuals(Backend& backend, std::size_t rows)
       fresh_drift_(rounding_of_a_correlation(rows)),
       most_drift_(correlation_tolerance(rows) / kMostMagnified),
       negentropy_(units_.size()) {
+  least_share_.reserve(units_.size());
+  for (const Units& units : units_) least_share_.push_back(units.least_share());
   Variables all(units_.size());
   std::iota(all.begin(), all.end(), 0);
   backend_.measure_correlations(all, all.size());
@@ -69,7 +68,9 @@ std::vector<double> Residuals::settle(const std::vector<Pair>& pairs) {
     const auto [i, j] = pairs[k];
     const ExactResidual ij = exact[places[k]];
     const ExactResidual ji = exact[places[k] + 1];
-    if (std::min(share_[i] * ij.deviation, share_[j] * ji.deviation) < kDeterminedShare) continue;
+    if (share_[i] * ij.deviation < least_share_[i] || share_[j] * ji.deviation < least_share_[j]) {
+      continue;
+    }
     statistics[k] =
         pair_statistic(ij.negentropy - *negentropy_[i], ji.negentropy - *negentropy_[j]);
   }

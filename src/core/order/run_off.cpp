@@ -12,7 +12,7 @@ class Runner {
   explicit Runner(Finalist finalist) : score_(finalist) {}
 
   const Finalist& score() const { return score_; }
-  bool is_exact() const { return harms_ && doubts_.empty(); }
+  bool is_settled() const { return harms_ && doubts_.empty(); }
 
   // Chooses the most doubtful harms that are left, half as many as it has settled so far.
   void choose(const HarmSource& source, std::vector<Pair>& pairs) {
@@ -23,10 +23,9 @@ class Runner {
     }
   }
 
-  void accept(std::vector<double>::const_iterator& exact) {
+  void accept(std::vector<Harm>::const_iterator& settled) {
     for (; chosen_ > 0; --chosen_, ++settled_, doubts_.pop_back()) {
-      Harm& harm = (*harms_)[doubts_.back()];
-      harm.lower = harm.upper = *exact++;
+      (*harms_)[doubts_.back()] = *settled++;
     }
     score_.lower = score_.upper = 0;
     for (const Harm& harm : *harms_) {
@@ -58,9 +57,9 @@ class Runner {
 
 void drop_the_beaten(std::vector<Runner>& runners) {
   Leader leader;
-  for (const Runner& runner : runners) leader.offer(runner.score().variable, runner.score().upper);
+  for (const Runner& runner : runners) leader.offer(runner.score().place, runner.score().upper);
   const auto is_beaten = [&](const Runner& runner) {
-    return !leader.can_lose_to(runner.score().variable, runner.score().lower);
+    return !leader.can_lose_to(runner.score().place, runner.score().lower);
   };
   runners.erase(std::remove_if(runners.begin(), runners.end(), is_beaten), runners.end());
 }
@@ -69,10 +68,10 @@ void drop_the_beaten(std::vector<Runner>& runners) {
 std::vector<Runner*> next_to_settle(std::vector<Runner>& runners) {
   std::vector<Runner*> next;
   for (Runner& runner : runners) {
-    if (!runner.is_exact()) next.push_back(&runner);
+    if (!runner.is_settled()) next.push_back(&runner);
   }
   const auto place = [](const Runner* runner) {
-    return std::make_pair(counted(runner->score().lower), runner->score().variable);
+    return std::make_pair(counted(runner->score().lower), runner->score().place);
   };
   std::sort(next.begin(), next.end(), [&](Runner* a, Runner* b) { return place(a) < place(b); });
   if (next.size() > 2) next.erase(next.begin() + 2, next.end());
@@ -81,21 +80,29 @@ std::vector<Runner*> next_to_settle(std::vector<Runner>& runners) {
 
 }  // namespace
 
-Variable run_off(const std::vector<Finalist>& finalists, const HarmSource& source) {
+std::vector<Finalist> run_off(const std::vector<Finalist>& finalists, const HarmSource& source) {
   std::vector<Runner> runners(finalists.begin(), finalists.end());
   while (runners.size() > 1) {
     const std::vector<Runner*> next = next_to_settle(runners);
     if (next.empty()) break;
     std::vector<Pair> pairs;
     for (Runner* runner : next) runner->choose(source, pairs);
-    const std::vector<double> exact = source.settled(pairs);
-    auto harm = exact.begin();
+    const std::vector<Harm> settled = source.settled(pairs);
+    auto harm = settled.begin();
     for (Runner* runner : next) runner->accept(harm);
     drop_the_beaten(runners);
   }
-  Variable first = kNoVariable;
-  for (const Runner& runner : runners) first = std::min(first, runner.score().variable);
-  return first;
+  std::vector<Finalist> left;
+  left.reserve(runners.size());
+  for (const Runner& runner : runners) left.push_back(runner.score());
+  std::sort(left.begin(), left.end(), [](Finalist a, Finalist b) { return a.place < b.place; });
+  return left;
+}
+
+bool is_decided(const std::vector<Finalist>& finalists) {
+  return std::all_of(finalists.begin() + 1, finalists.end(), [&](const Finalist& other) {
+    return counted(finalists.front().upper) <= counted(other.lower) * kTieFactor;
+  });
 }
 
 }  // namespace paralingam

@@ -28,6 +28,11 @@ PARALINGAM_HOST_DEVICE inline PartialScore harm_to_second(Estimate statistic) {
   return harm_to_first({-statistic.value, statistic.error});
 }
 
+inline void add_weighted(PartialScore& sum, PartialScore harm, double weight) {
+  sum.lower += weight * harm.lower;
+  sum.upper += weight * harm.upper;
+}
+
 inline double counted(double score) { return score < kZeroScore ? 0 : score; }
 
 // The least complete score so far, which every other variable must beat or tie.

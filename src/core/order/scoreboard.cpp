@@ -5,19 +5,16 @@
 #include <utility>
 
 namespace paralingam {
-namespace {
 
-void add_weighted(PartialScore& sum, PartialScore harm, double weight) {
-  sum.lower += weight * harm.lower;
-  sum.upper += weight * harm.upper;
-}
-
-}  // namespace
-
-Scoreboard::Scoreboard(std::vector<Residuals>& groups, Monitor& monitor)
+Scoreboard::Scoreboard(std::vector<Residuals>& groups, bool groups_multiples, Monitor& monitor)
     : groups_(groups),
       monitor_(monitor),
-      roles_(groups.front().units().size()),
+      groups_multiples_(groups_multiples && groups.size() == 1 &&
+                        groups.front().backend().batching(0).is_local),
+      multiples_(groups.front()),
+      is_entrant_(groups.front().units().size()),
+      first_entrants_(is_entrant_.size()),
+      roles_(is_entrant_.size()),
       scores_(roles_.size()),
       requests_(roles_.size()),
       requested_(triangle_size(roles_.size())),
@@ -34,8 +31,10 @@ void Scoreboard::begin(const Variables& remaining, const Variables& candidates) 
   for (const Result& result : results_)
     requested_[triangle_index(result.pair.first, result.pair.second)] = false;
   results_.clear();
-  remaining_ = remaining;
+  if (groups_multiples_) multiples_.regroup(remaining);
+  remaining_.clear();
   for (const Variable variable : remaining) {
+    if (multiples_.head(variable) == variable) remaining_.push_back(variable);
     scores_[variable] = {};
     requests_[variable] = 0;
   }
@@ -46,8 +45,16 @@ void Scoreboard::begin(const Variables& remaining, const Variables& candidates) 
 void Scoreboard::keep_only(const Variables& candidates) {
   std::fill(roles_.begin(), roles_.end(), Role::kGone);
   for (const Variable variable : remaining_) roles_[variable] = Role::kPartner;
-  for (const Variable variable : candidates) roles_[variable] = Role::kCandidate;
-  candidates_ = candidates;
+  std::fill(is_entrant_.begin(), is_entrant_.end(), false);
+  entrants_ = candidates.size();
+  candidates_.clear();
+  for (const Variable variable : candidates) {
+    is_entrant_[variable] = true;
+    const Variable head = multiples_.head(variable);
+    if (std::exchange(roles_[head], Role::kCandidate) == Role::kCandidate) continue;
+    first_entrants_[head] = variable;
+    candidates_.push_back(head);
+  }
 }
 
 bool Scoreboard::request(Variable i, Variable j) {
@@ -67,7 +74,7 @@ void Scoreboard::add(Variable variable, PartialScore harm) {
   PartialScore& score = scores_[variable];
   add_weighted(score, harm, 1);
   if (++score.tests + 1 == remaining_.size() && roles_[variable] == Role::kCandidate) {
-    leader_.offer(variable, score.upper);
+    leader_.offer(first_entrants_[variable], score.upper);
   }
 }
 
@@ -77,12 +84,16 @@ void Scoreboard::run_pending() {
   for (std::size_t k = 0; k < pending_.size(); ++k) {
     PartialScore first{};
     PartialScore second{};
+    const auto [i, j] = pending_[k];
     for (std::size_t g = 0; g < groups_.size(); ++g) {
-      add_weighted(first, harm_to_first(statistics_[g][k]), weights_[g]);
-      add_weighted(second, harm_to_second(statistics_[g][k]), weights_[g]);
+      const Estimate statistic = multiples_.cover({i, j}, statistics_[g][k]);
+      add_weighted(first, harm_to_first(statistic),
+                   weights_[g] * static_cast<double>(members_of(j)));
+      add_weighted(second, harm_to_second(statistic),
+                   weights_[g] * static_cast<double>(members_of(i)));
     }
-    add(pending_[k].first, first);
-    add(pending_[k].second, second);
+    add(i, first);
+    add(j, second);
     results_.push_back({pending_[k], {first.lower, first.upper}, {second.lower, second.upper}});
   }
   pair_tests_ += pending_.size();
@@ -90,43 +101,45 @@ void Scoreboard::run_pending() {
   monitor_.poll();
 }
 
-std::vector<Harm> Scoreboard::screened_harms(Variable variable) const {
+std::vector<Harm> Scoreboard::harms_to_set(Variable head) const {
   std::vector<Harm> harms;
   for (const auto& [pair, to_first, to_second] : results_) {
-    if (pair.first == variable && to_first.upper > 0) {
+    if (pair.first == head && to_first.upper > 0) {
       harms.push_back({pair.second, to_first.lower, to_first.upper});
     }
-    if (pair.second == variable && to_second.upper > 0) {
+    if (pair.second == head && to_second.upper > 0) {
       harms.push_back({pair.first, to_second.lower, to_second.upper});
     }
   }
   return harms;
 }
 
-std::vector<double> Scoreboard::settled_harms(const std::vector<Pair>& pairs) {
-  std::vector<double> harms(pairs.size(), 0);
-  for (std::size_t g = 0; g < groups_.size(); ++g) {
-    const std::vector<double> statistics = groups_[g].settle(pairs);
-    for (std::size_t k = 0; k < pairs.size(); ++k) harms[k] += weights_[g] * harm(statistics[k]);
-  }
+std::vector<std::vector<double>> Scoreboard::settle(const std::vector<Pair>& pairs) {
+  std::vector<std::vector<double>> statistics;
+  statistics.reserve(groups_.size());
+  for (Residuals& group : groups_) statistics.push_back(group.settle(pairs));
   monitor_.poll();
-  return harms;
+  return statistics;
 }
 
 Variable Scoreboard::root() {
+  if (!is_contested()) return first_entrants_[candidates_.front()];
   std::vector<Finalist> finalists;
-  for (const Variable variable : candidates_) {
-    if (leader_.can_lose_to(variable, lower(variable))) {
-      finalists.push_back({variable, lower(variable), scores_[variable].upper});
+  for (const Variable head : candidates_) {
+    if (can_win(head)) {
+      finalists.push_back({head, first_entrants_[head], lower(head), scores_[head].upper});
     }
   }
-  if (finalists.size() == 1) return finalists.front().variable;
+  if (finalists.size() == 1 && members_of(finalists.front().variable) == 1) {
+    return finalists.front().variable;
+  }
   for (const Finalist& finalist : finalists) {
     if (is_open(finalist.variable)) throw std::logic_error("the search left a contender untested");
   }
-  return run_off(finalists, {[&](Variable variable) { return screened_harms(variable); },
-                             [&](const std::vector<Pair>& pairs) { return settled_harms(pairs); },
-                             groups_.front().rows() > kManyRows ? 2U : 8U});
+  return hold_finals(finalists, multiples_,
+                     {[&](Variable head) { return harms_to_set(head); },
+                      [&](const std::vector<Pair>& pairs) { return settle(pairs); }, weights_,
+                      is_entrant_, groups_.front().rows() > kManyRows ? 2U : 8U});
 }
 
 }  // namespace paralingam

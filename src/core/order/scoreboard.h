@@ -3,13 +3,15 @@
 #include <vector>
 
 #include "common/monitor.h"
-#include "order/residuals.h"
-#include "order/run_off.h"
+#include "order/finals.h"
 
 namespace paralingam {
 
 // One iteration's pair tests, and the bounds on the scores that follow from them.
 // A search requests tests until no candidate is open; root() then names the winner.
+//
+// A search sees each set of multiples as one variable, its head. The head's bounds hold for every
+// member, and the harm that it does counts once for each.
 class Scoreboard {
  public:
   struct Bounds {
@@ -25,12 +27,16 @@ class Scoreboard {
   };
 
   // A score is the sum of the groups' scores, weighted by their shares of the rows.
-  Scoreboard(std::vector<Residuals>& groups, Monitor& monitor);
+  // Only one group, on a local back end, can have its multiples grouped.
+  Scoreboard(std::vector<Residuals>& groups, bool groups_multiples, Monitor& monitor);
 
   // Candidates may be the root, and are scored against all of `remaining`. Both ascend.
   void begin(const Variables& remaining, const Variables& candidates);
   void keep_only(const Variables& candidates);
 
+  // Whether root() needs a search first.
+  bool is_contested() const { return entrants_ > 1 && remaining_.size() > 1; }
+  std::size_t members_of(Variable variable) const { return multiples_.size(variable); }
   const Variables& remaining() const { return remaining_; }
   const Variables& candidates() const { return candidates_; }
   const std::vector<Result>& results() const { return results_; }
@@ -48,9 +54,7 @@ class Scoreboard {
   }
 
   // It could still be the root, and has partners left.
-  bool is_open(Variable variable) const {
-    return unrequested(variable) > 0 && leader_.can_lose_to(variable, lower(variable));
-  }
+  bool is_open(Variable variable) const { return unrequested(variable) > 0 && can_win(variable); }
 
   // Queues a test, which will serve both variables. False if it was requested before.
   bool request(Variable i, Variable j);
@@ -66,13 +70,23 @@ class Scoreboard {
  private:
   enum class Role : std::uint8_t { kGone, kPartner, kCandidate };
 
+  bool can_win(Variable variable) const {
+    return leader_.can_lose_to(first_entrants_[variable], lower(variable));
+  }
   void add(Variable variable, PartialScore harm);
-  std::vector<Harm> screened_harms(Variable variable) const;
-  std::vector<double> settled_harms(const std::vector<Pair>& pairs);
+  std::vector<Harm> harms_to_set(Variable head) const;
+  std::vector<std::vector<double>> settle(const std::vector<Pair>& pairs);
 
   std::vector<Residuals>& groups_;
   std::vector<double> weights_;
   Monitor& monitor_;
+  bool groups_multiples_;
+  Multiples multiples_;
+  // Entrants are the variables that may be the root, and candidates are the heads of their sets.
+  std::size_t entrants_ = 0;
+  std::vector<bool> is_entrant_;
+  // By head. Ties go by it.
+  Variables first_entrants_;
   Variables remaining_;
   Variables candidates_;
   std::vector<Role> roles_;

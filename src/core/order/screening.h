@@ -21,6 +21,8 @@ constexpr double kCorrelationTolerance = 1e-8;
 constexpr double kMostDeferredGrowth = 8;
 // Float32 cancels in x - c y when sqrt(1 - c^2) is under this.
 constexpr double kLeastScreenedDeviation = 4e-3;
+// A residual's deviation that comes from correlations is right to well within this factor.
+constexpr double kHeadroomMargin = 1.01;
 // The difference screen is slower, and past this correlation I is usually large.
 constexpr double kLargestDifferencedCorrelation = 0.06;
 
@@ -40,8 +42,8 @@ struct ColumnSummary {
   Moments moments;
   // The mean of |x|^5.
   double fifth_power;
-  // What is left of the column's original deviation.
-  double share;
+  // The column's deviation, over that under which it would be determined.
+  double headroom;
 };
 
 enum class Screen { kNone, kDirect, kDifference };
@@ -102,14 +104,32 @@ struct Step {
 
 PARALINGAM_HOST_DEVICE inline Screen choose_screen(double c, const ColumnSummary& x,
                                                    const ColumnSummary& y) {
+  const double variance = 1 - c * c;
+  const double headroom = x.headroom < y.headroom ? x.headroom : y.headroom;
   // Past the second limit, a pair could be determined without float32 cancelling.
-  if (1 - c * c <= kLeastScreenedDeviation * kLeastScreenedDeviation ||
-      (x.share < y.share ? x.share : y.share) * kLeastScreenedDeviation < 2 * kDeterminedShare) {
+  if (variance <= kLeastScreenedDeviation * kLeastScreenedDeviation ||
+      variance * headroom * headroom < kHeadroomMargin * kHeadroomMargin) {
     return Screen::kNone;
   }
   const bool is_tighter = std::fabs(c) < kLargestDifferencedCorrelation &&
                           series_remainder(std::fabs(c), x, y).log_cosh < 8 * kFloatRounding;
   return is_tighter ? Screen::kDifference : Screen::kDirect;
+}
+
+struct DeviationBounds {
+  double least;
+  double most;
+};
+
+// Of one standardised variable's residual on another, from their updated correlation.
+inline DeviationBounds residual_deviation(double c) {
+  constexpr double kVarianceError = 2.1 * kCorrelationTolerance;
+  return {std::sqrt(greater(1 - c * c - kVarianceError, 0)),
+          std::sqrt(greater(1 - c * c + kVarianceError, 0))};
+}
+
+inline bool is_surely_determined(double deviation, double headroom) {
+  return kHeadroomMargin * deviation * headroom < 1;
 }
 
 // weight * ((start + step)^2 - start^2)

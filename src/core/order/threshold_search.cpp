@@ -68,7 +68,7 @@ class WorkerSearch final : public Search {
 
   void run(Scoreboard& board) override {
     board.keep_only(contenders(board));
-    if (board.candidates().size() > 1) make_exhaustive_search()->run(board);
+    if (board.is_contested()) make_exhaustive_search()->run(board);
   }
 
  private:

@@ -73,7 +73,7 @@ void Sample::standardize(const double* source, Variable variable) {
     refine(line, sums, rows_);
   }
   for (std::size_t row = 0; row < rows_; ++row) x[row] = (x[row] - line.mean) / line.deviation;
-  units_[variable] = original_units(line, factor, source[0]);
+  units_[variable] = original_units(line, factor, source[0], 0);
 }
 
 // A panel of `left` with one of the candidates.

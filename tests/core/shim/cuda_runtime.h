@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstddef>
 #include <functional>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -74,6 +75,8 @@ struct Settings {
   std::set<int> busy_cards;
   // Cards on which no memory can be had.
   std::set<int> full_cards;
+  // Cards that have no more than so many bytes in one piece.
+  std::map<int, std::size_t> largest_blocks;
   int greatest_pitch = INT_MAX;
   cudaError_t device_count_status = cudaSuccess;
   cudaError_t kernel_image_status = cudaSuccess;

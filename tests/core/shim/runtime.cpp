@@ -15,6 +15,13 @@ bool is_failing() { return ++shim::settings.calls == shim::settings.failing_call
 
 bool is_work_failing() { return shim::settings.is_poisoned |= is_failing(); }
 
+bool has_room_for(std::size_t bytes) {
+  const shim::Settings& settings = shim::settings;
+  const auto largest = settings.largest_blocks.find(settings.current_card);
+  return settings.full_cards.count(settings.current_card) == 0 &&
+         (largest == settings.largest_blocks.end() || bytes <= largest->second);
+}
+
 void drain() {
   for (const auto& work : std::exchange(stream, {})) work();
 }
@@ -67,9 +74,7 @@ cudaError_t cudaSetDevice(int device) {
 
 cudaError_t cudaMalloc(void** memory, std::size_t bytes) {
   if (shim::settings.is_poisoned) return cudaErrorLaunchFailure;
-  if (is_failing() || shim::settings.full_cards.count(shim::settings.current_card) > 0) {
-    return cudaErrorMemoryAllocation;
-  }
+  if (is_failing() || !has_room_for(bytes)) return cudaErrorMemoryAllocation;
   ++shim::live_allocations;
   // All ones is a NaN, so reading unwritten memory spoils the result.
   *memory = std::memset(std::malloc(bytes), 0xff, bytes);
