@@ -1,7 +1,7 @@
 # Rscript run-claims.R [FILE.csv]: measures the statistical claims, for each kind of noise.
 
 folder <- dirname(sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE)))
-source(file.path(folder, "claims.R"))
+for (file in c("claims.R", "claims-rounding.R")) source(file.path(folder, file))
 
 noises$sparse <- function(n) stats::rbinom(n, 1, 0.1) * stats::rexp(n)
 set.seed(2026)
@@ -16,6 +16,12 @@ claims <- t(vapply(noises, function(noise) {
     levels_invented = panels_warned_of(tables, noise, 100, 6),
     levels_found = panels_warned_of(tables / 5, noise, 100, 6, level = 1))
 }, numeric(8)))
+set.seed(2026)
+claims <- cbind(claims, t(vapply(noises, function(noise) {
+  c(rounding_found = fluxes_called_rounding(tables, noise),
+    rounding_in_units = units_called_rounding(tables, noise),
+    rounding_if_centred = units_called_rounding(tables, noise, is_centred = TRUE))
+}, numeric(3))))
 print(round(claims, 3))
 cat("\nCoverage of 95% intervals from halves, for sparse_lingam():\n")
 set.seed(2026)
