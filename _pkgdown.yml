@@ -4,7 +4,7 @@ template:
 articles:
   - title: Analyses
     navbar: ~
-    contents: [paralingam, clinical, omics, repeated]
+    contents: [paralingam, measured, clinical, omics, repeated]
   - title: How far to trust a graph
     navbar: How far to trust a graph
     contents: [edges, accuracy]
@@ -16,6 +16,7 @@ reference:
   - title: Learn a graph
     contents:
       - paralingam
+      - additive_lingam
       - sparse_lingam
       - confounded_lingam
       - multigroup_lingam
@@ -31,6 +32,8 @@ reference:
     contents:
       - summary.paralingam
       - causal_order
+      - variable_types
+      - edge_curves
       - determined_variables
       - tidy.paralingam
       - as.data.frame.paralingam
@@ -48,7 +51,9 @@ reference:
   - title: Estimate effects and predict
     contents:
       - total_effects
+      - intervention_effects
       - covariate_effects
+      - confounding_sensitivity
       - simulate.paralingam
       - predict.paralingam
       - augment.paralingam
@@ -58,6 +63,7 @@ reference:
       - plot.paralingam_bootstrap
       - plot.paralingam_consensus
       - plot.paralingam_edge_checks
+      - plot.paralingam_effects
   - title: Compare with a known graph
     contents:
       - simulate_lingam

@@ -89,6 +89,10 @@ core_summarize_effects <- function(replicates, units, probabilities) {
     .Call(`_paralingam_core_summarize_effects`, replicates, units, probabilities)
 }
 
+core_incidences <- function(ratios, hazards, ends) {
+    .Call(`_paralingam_core_incidences`, ratios, hazards, ends)
+}
+
 core_fit <- function(tables, options, progress) {
     .Call(`_paralingam_core_fit`, tables, options, progress)
 }
@@ -117,7 +121,19 @@ core_wants_threads <- function(tables) {
     .Call(`_paralingam_core_wants_threads`, tables)
 }
 
+core_fit_link <- function(link, predictors, values, sides, ridge, simd) {
+    .Call(`_paralingam_core_fit_link`, link, predictors, values, sides, ridge, simd)
+}
+
+core_noise_shape <- function(residuals, sides) {
+    .Call(`_paralingam_core_noise_shape`, residuals, sides)
+}
+
 core_fit_sparse <- function(values, prior, options, progress) {
     .Call(`_paralingam_core_fit_sparse`, values, prior, options, progress)
+}
+
+core_fit_additive <- function(values, prior, options, progress) {
+    .Call(`_paralingam_core_fit_additive`, values, prior, options, progress)
 }
 

@@ -4,7 +4,9 @@
 #' counts as a weight of zero, so the intervals include doubt about whether the edge exists.
 #'
 #' @param x,boot The result of [bootstrap_lingam()].
-#' @param level The coverage of the percentile intervals.
+#' @param level,conf.level The coverage of the percentile intervals, by either name.
+#' @param conf.int Give the intervals?
+#' @inheritParams tidy.paralingam
 #' @param from,to Names of variables. By default, all.
 #' @param lag For a time series, how many steps `from` comes before `to`.
 #' @param groups The names of two groups. The difference is the first minus the second.
@@ -31,8 +33,12 @@
 #' groups <- multigroup_lingam(X, rep(c("a", "b"), 300))
 #' edge_differences(bootstrap_lingam(groups, replicates = 100))
 #' @export
-tidy.paralingam_bootstrap <- function(x, level = 0.95, ...) {
+tidy.paralingam_bootstrap <- function(
+  x, level = conf.level, ..., conf.int = TRUE, conf.level = 0.95, # nolint: object_name_linter.
+  exponentiate = FALSE
+) {
   check_no_dots()
+  if (!missing(level) && !missing(conf.level)) fail("argument", "Give `level` or `conf.level`.")
   probs <- interval_probs(level)
   boot <- checked_bootstrap(x)
   table <- by_group(boot$models, function(model, group) {
@@ -40,6 +46,8 @@ tidy.paralingam_bootstrap <- function(x, level = 0.95, ...) {
                              probs)
     table[order(-table$probability), ]
   })
+  if (check_flag(exponentiate, "exponentiate")) table <- as_ratios(table)
+  if (!check_flag(conf.int, "conf.int")) table[c("conf.low", "conf.high")] <- NULL
   with_note(table, zeros_note(boot, level))
 }
 
@@ -58,12 +66,16 @@ summarise_edges <- function(nodes, sampled, original, replicates, probs) {
   count <- sum(is_first)
   sampled_arc <- arc[length(original$to) + seq_along(sampled$to)]
   quantiles <- lapply(probs, sparse_quantile, sampled$estimate, sampled_arc, count, replicates)
+  is_mostly_curved <- 2 * tabulate(arc[c(original$is_curved, sampled$is_curved)], count) >
+    tabulate(arc, count)
   table <- plain_frame(c(
     named_arcs(nodes, from[is_first], to[is_first]),
     list(probability = tabulate(sampled_arc, count) / replicates, estimate = quantiles[[1]],
          conf.low = quantiles[[2]], conf.high = quantiles[[3]],
          original = c(original$estimate, numeric(count - length(original$to))),
-         scale = weight_scales(nodes, to[is_first]))
+         shape = term_shapes(nodes, list(from = from[is_first], to = to[is_first],
+                                         is_curved = is_mostly_curved)),
+         scale = weight_scales(nodes, to[is_first], from[is_first]))
   ))
   table[in_causal_order(nodes, from[is_first], to[is_first]), ]
 }
@@ -179,6 +191,6 @@ print.paralingam_bootstrap <- function(x, ...) {
     say(attr(table, "note"))
   }
   if (!is.null(boot$pairs)) say("Pairs do not count as edges here. `consensus_graph()` has both.")
-  for (doubt in bootstrap_doubts(boot)) say("! ", doubt$note)
+  for (caveat in bootstrap_caveats(boot)) say("! ", caveat$note)
   invisible(x)
 }

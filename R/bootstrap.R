@@ -19,7 +19,8 @@
 #'
 #' Rows of one patient, family or centre are not independent, and drawing them one by one makes
 #' intervals too narrow. `cluster` draws them together. Under 30 clusters get a warning, and under
-#' four are refused. The fit's own edges were still priced as if its rows were independent.
+#' four are refused. The fit's own edges were still priced as if its rows were independent. If
+#' the fit found repeated rows, they are drawn together by default.
 #'
 #' With imputations, each replicate draws from one of the completed tables, so the intervals carry
 #' the doubt between them.
@@ -32,9 +33,11 @@
 #'
 #' # Degenerate resamples
 #' A resample with a constant column, or with more determined variables than the fit has, cannot be
-#' compared with it. Such resamples are counted, reported in one warning, and left out. One that
-#' only lacks a level of a covariate is kept, without that level's effect. A resample holds only
-#' about 63% of the distinct rows, so a table with nearly that many variables is refused.
+#' compared with it. Such resamples are counted, reported in one warning, and left out.
+#' [sparse_lingam()] keeps them, and gives a constant column no edges, so a rare variable's edges
+#' have low probabilities. One that only lacks a level of a covariate is kept, without that level's
+#' effect. A resample holds only about 63% of the distinct rows, so except for [sparse_lingam()] a
+#' table with nearly that many variables is refused.
 #'
 #' # Other warnings
 #' Repeated rows look like evidence, so with few rows a variable the resamples hold many edges that
@@ -70,6 +73,8 @@ bootstrap_lingam <- function(fit, replicates = 200, ..., sampling = NULL, cluste
   if (!is.null(threads)) threads <- check_count(threads, "threads")
   sampling <- checked_sampling(sampling, cluster, models[[1]])
   check_resamplable(models, sampling)
+  check_memory(replicates * sum(vapply(models, replicate_bytes, numeric(1))),
+               "Use fewer replicates.")
   models <- with_clusters(models, cluster, sampling)
   seeds <- resamplings[[sampling]]$seeds(replicates)
   results <- distribute(seeds, replicate_job(models, sampling), threads)
@@ -85,9 +90,12 @@ bootstrap_lingam <- function(fit, replicates = 200, ..., sampling = NULL, cluste
     class = "paralingam_bootstrap"
   )
   if (!is.null(pairs_of(models[[1]]))) boot$pairs <- core_field_of_each(results, "pairs")
-  for (doubt in bootstrap_doubts(boot)) warn_of_doubt(doubt)
+  for (caveat in bootstrap_caveats(boot)) warn_of_caveat(caveat)
   boot
 }
+
+# As a list while the others run, and then in the stacked table.
+replicate_bytes <- function(model) 1000 + 8 * nrow(model$nodes) + 50 * edge_count(model)
 
 checked_sampling <- function(sampling, cluster, model) {
   if (!is.null(sampling)) {
@@ -124,15 +132,15 @@ report_degenerate <- function(count, replicates) {
   }
 }
 
-bootstrap_doubts <- function(boot) {
+bootstrap_caveats <- function(boot) {
   replicates <- length(boot$seeds)
   fitted <- sum(vapply(boot$models, edge_count, integer(1)))
   typical <- stats::median(tabulate(unlist(lapply(boot$edges, `[[`, "replicate")), replicates))
-  doubts <- as.list(cluster_doubts(boot$models))
+  caveats <- as.list(cluster_caveats(boot$models))
   if (typical > 2 * fitted + 5 * length(boot$models)) {
     problem <- paste0("A typical resample has ", counted(round(typical), "edge"),
                       ", and the fit has ", count_text(fitted), ", so probabilities are inflated.")
-    doubts$inflated <- new_doubt("inflated_bootstrap", problem, c(
+    caveats$inflated <- new_caveat("inflated_bootstrap", problem, c(
       problem, if (sampling_of(boot) == "rows") {
         paste("Repeated rows look like evidence when there are few rows a variable.",
               "`sampling = \"halves\"` repeats none.")
@@ -143,19 +151,21 @@ bootstrap_doubts <- function(boot) {
   if (boot$unconverged > 0) {
     problem <- paste(count_text(boot$unconverged), "of", counted(replicates, "replicate"),
                      "did not converge.")
-    doubts$unconverged <- new_doubt("not_converged", problem, c(
+    caveats$unconverged <- new_caveat("not_converged", problem, c(
       problem, "They are kept, since leaving them out would overstate the stability."
     ))
   }
-  doubts
+  caveats
 }
 
 stack_edges <- function(group, results) {
   edges <- lapply(core_field_of_each(results, "edges"), `[[`, group)
   to <- core_field_of_each(edges, "to")
-  list2DF(list(replicate = rep.int(seq_along(edges), lengths(to)),
-               from = unlist(core_field_of_each(edges, "from")), to = unlist(to),
-               estimate = unlist(core_field_of_each(edges, "estimate"))))
+  stacked <- list2DF(list(replicate = rep.int(seq_along(edges), lengths(to)),
+                          from = unlist(core_field_of_each(edges, "from")), to = unlist(to),
+                          estimate = unlist(core_field_of_each(edges, "estimate"))))
+  stacked$is_curved <- unlist(core_field_of_each(edges, "is_curved"))
+  stacked
 }
 
 checked_bootstrap <- function(boot) {

@@ -11,7 +11,8 @@ with_covariate_nodes <- function(model, names, weights = NULL) {
   ends <- which(outer(added, c(rep(Inf, count), added), `<`), arr.ind = TRUE)
   model$edges <- rbind(edges_of(model), plain_frame(list(
     from = added[ends[, 1]], to = ends[, 2], kind = rep("directed", nrow(ends)),
-    estimate = weights[ends], standardized = rep(NA_real_, nrow(ends))
+    estimate = weights[ends], standardized = rep(NA_real_, nrow(ends)),
+    is_curved = if (is_coded(nodes)) logical(nrow(ends))
   )))
   model$edges <- model$edges[order(model$edges$to, model$edges$from), ]
   model$nodes <- nodes[c(seq_len(count), rep(1, length(names))), ]
@@ -30,12 +31,12 @@ gaussian_model <- function(model, target) {
     return(model)
   }
   names <- source_names(recipe)
-  is_held <- !anyNA(names) && !is.null(model$data) && !has_visits(model$nodes) &&
-    !any(recipe$spans[[1]]$is_aliased)
+  is_held <- !anyNA(names) && !is.null(model$data) && !has_periods(model$nodes) &&
+    !any(recipe$aliasing[[1]]$is_aliased)
   if (!is_held) {
     warn_of_conditioning(model, target, "Its intercepts are those at their means.")
-    centers <- vapply(recipe$spans, `[[`, recipe$spans[[1]]$center, "center")
-    centers <- matrix(centers, ncol = length(recipe$spans))[, span_numbers(model$nodes)]
+    centers <- vapply(recipe$aliasing, `[[`, recipe$aliasing[[1]]$center, "center")
+    centers <- matrix(centers, ncol = length(recipe$aliasing))[, period_numbers(model$nodes)]
     model$nodes$intercept <- model$nodes$intercept + colSums(centers * recipe$slopes)
     return(model)
   }
@@ -89,14 +90,38 @@ lavaan_covariates <- function(model, fixed) {
       terms <- ifelse(recipe$is_fixed, names, paste0(names, ".", model$nodes$label_of_visit[node]))
     }
     if (fixed) terms <- sprintf("%s*%s", decimal_text(recipe$slopes[, node]), terms)
-    terms[!recipe$spans[[span_numbers(model$nodes)[node]]]$is_aliased]
+    terms[!recipe$aliasing[[period_numbers(model$nodes)[node]]]$is_aliased]
   })
 }
 
-# Lines of dagitty's syntax. `names` are the variables', in quotes.
-dagitty_covariates <- function(sources, names) {
-  given <- sprintf("\"%s\"", sources)
+# Lines of dagitty's syntax. `names` are the variables', in quotes. A source has a `beta` if it
+# makes just one column: itself, or the contrast of its two levels.
+dagitty_covariates <- function(model, names, standardized) {
+  recipe <- model$covariates
+  if (is.null(recipe)) {
+    return(NULL)
+  }
+  given <- sprintf("\"%s\"", recipe$sources)
+  columns <- vapply(recipe$sources, function(source) {
+    own <- covariate_columns(source, recipe)
+    is_plain <- length(own) == 1 &&
+      covariate_labels(recipe)[recipe$term[own]] == deparse1(as.name(source), backtick = TRUE)
+    if (is_plain && is.null(model$undecided)) own else NA_integer_
+  }, integer(1))
+  slopes <- known_slopes(equations_of(model), recipe)[columns, , drop = FALSE]
+  slopes[, !is_linear(model$nodes)] <- NA
+  among <- matrix(NA_real_, length(given), length(given))
+  if (has_weights(model)) {
+    among <- stats::cov(model$data$covariates, use = "pairwise")[columns, columns, drop = FALSE]
+  }
+  if (standardized) {
+    scales <- vapply(recipe$aliasing, function(own) own$scale[columns], numeric(length(columns)))
+    scales <- matrix(scales, length(columns))[, period_numbers(model$nodes), drop = FALSE]
+    slopes <- slopes * scales / rep(model$nodes$scale, each = length(columns))
+    among <- among / sqrt(tcrossprod(diag(among)))
+  }
   pairs <- which(upper.tri(diag(length(given))), arr.ind = TRUE)
-  c(sprintf("%s [adjusted]", given), sprintf("%s -> %s", rep(given, each = length(names)), names),
-    sprintf("%s <-> %s", given[pairs[, 1]], given[pairs[, 2]]))
+  c(sprintf("%s [adjusted]", given),
+    sprintf("%s -> %s%s", rep(given, each = length(names)), names, beta_text(c(t(slopes)))),
+    sprintf("%s <-> %s%s", given[pairs[, 1]], given[pairs[, 2]], beta_text(among[pairs])))
 }

@@ -12,18 +12,35 @@ as_dagitty <- function(fit, standardized = FALSE) {
   need_package("dagitty", "`as_dagitty()`")
   names <- paste0("\"", variables, "\"")
   edges <- edges_of(model)
-  links <- clear_links(model)
-  betas <- replace(sprintf(" [beta=\"%.17g\"]", edges[[column]]),
-                   is_nonlinear(model$nodes)[edges$to] | is.na(edges[[column]]), "")
+  correlated <- clear_correlations(model)
+  betas <- beta_text(replace(edges[[column]], !is_linear(model$nodes)[edges$to], NA))
   arcs <- c(sprintf("%s -> %s%s", names[edges$from], names[edges$to], betas),
-            sprintf("%s <-> %s", names[links$first], names[links$second]),
+            sprintf("%s <-> %s%s", names[correlated$first], names[correlated$second],
+                    beta_text(error_covariances(model, correlated, standardized))),
             sprintf("%s -- %s", names[model$undecided$from], names[model$undecided$to]),
-            dagitty_covariates(model$covariates$sources, names),
+            dagitty_covariates(model, names, standardized),
             sprintf("%s [outcome]", names[model$outcome]))
   type <- if (NROW(model$undecided) > 0) "pdag {" else "dag {"
   graph <- dagitty::dagitty(paste(c(type, names, arcs, "}"), collapse = "\n"))
   refuse_names(setdiff(every, names(graph)), "dagitty")
   graph
+}
+
+beta_text <- function(betas) replace(sprintf(" [beta=\"%.17g\"]", betas), is.na(betas), "")
+
+# A consensus has no weights, and so no residuals.
+has_weights <- function(model) !is.null(model$data) && is.null(model$undecided)
+
+error_covariances <- function(model, correlated, standardized) {
+  covariances <- rep(NA_real_, length(correlated$first))
+  if (length(covariances) == 0 || !has_weights(model)) {
+    return(covariances)
+  }
+  noise <- residuals_of(equations_of(model), observed_of(model$nodes, model$data))
+  noise[, !is_linear(model$nodes)] <- NA
+  if (standardized) noise <- noise / rep(model$nodes$scale, each = nrow(noise))
+  covariance <- function(j, k) stats::cov(noise[, j], noise[, k], "na.or.complete")
+  as.double(Map(covariance, correlated$first, correlated$second))
 }
 
 # Its own keywords, and what every object has in JavaScript, in which it is written.
@@ -47,11 +64,11 @@ as_lavaan <- function(fit, fixed = FALSE) {
   sums <- vapply(terms, paste, character(1), collapse = " + ")
   roots <- sorted[!nzchar(sums)]
   leaves <- setdiff(sorted, c(edges$from, roots))
-  links <- clear_links(model)
+  correlated <- clear_correlations(model)
   lines <- c(paste(names[sorted], "~", sums)[nzchar(sums)],
              sprintf("%s ~~ %s", names[roots], names[roots]),
-             uncorrelated(roots, links, names), uncorrelated(leaves, links, names),
-             sprintf("%s ~~ %s", names[links$second], names[links$first]))
+             uncorrelated(roots, correlated, names), uncorrelated(leaves, correlated, names),
+             sprintf("%s ~~ %s", names[correlated$second], names[correlated$first]))
   refuse_names(lavaan_words(lines, c(names[edges$from], model$covariates$names)), "lavaan")
   paste0(lines, "\n", collapse = "")
 }
@@ -67,10 +84,10 @@ decimal_text <- function(numbers) {
   sprintf("%.*f", as.integer(pmax(17, 16 - floor(log10(abs(numbers + (numbers == 0)))))), numbers)
 }
 
-# `nodes` are in causal order, as the two ends of a link are.
-uncorrelated <- function(nodes, links, names) {
+# `nodes` are in causal order, as the `first` and `second` of `correlated` are.
+uncorrelated <- function(nodes, correlated, names) {
   unlist(lapply(seq_along(nodes), function(k) {
-    others <- setdiff(nodes[seq_len(k - 1)], links$first[links$second == nodes[k]])
+    others <- setdiff(nodes[seq_len(k - 1)], correlated$first[correlated$second == nodes[k]])
     if (length(others) > 0) {
       paste(names[nodes[k]], "~~", paste0("0*", names[others], collapse = " + "))
     }

@@ -36,8 +36,11 @@
 #' * `as_gauss_pardag()`: a pcalg `GaussParDAG`, with the weights, intercepts and error variances.
 #' * `as_amat()`: a 0/1 matrix in pcalg's orientation, **\[to, from\]**, for `pcalg::gac()` and
 #'   `pcalg::adjustment()`. It is the transpose of [adjacency_matrix()]'s.
-#' * `as_dagitty()`: a dagitty graph with the weights as `beta`. Names with a double quote, a
-#'   backslash or a control character are refused, as are those that dagitty reserves.
+#' * `as_dagitty()`: a dagitty graph with the weights as `beta`, and on `<->` the covariances. Arcs
+#'   into a logistic or Cox equation have none, nor do those from a transformed covariate or a
+#'   factor of three or more levels: `dagitty::simulateSEM()` makes those up, so use `simulate()`.
+#'   Names with a double quote, a backslash or a control character are refused, as are those that
+#'   dagitty reserves.
 #' * `as_lavaan()`: lavaan model syntax, as one string. It fixes at zero the covariances that
 #'   `lavaan::sem()` would add by itself. Names that are not plain R names, or that lavaan would
 #'   read as syntax, are refused.
@@ -60,7 +63,7 @@ as_bn_fit <- function(fit) {
   parents <- c(model$nodes$name[edges_of(model)$from], model$covariates$sources)
   refuse_names(intersect(parents, "(Intercept)"), "bnlearn")
   need_package("bnlearn", "`as_bn_fit()`")
-  warn_of_lost_links(model, "A `bn.fit`")
+  warn_of_lost_correlations(model, "A `bn.fit`")
   model <- gaussian_model(model, "A Gaussian `bn.fit`")
   nodes <- model$nodes
   edges <- edges_of(model)
@@ -83,31 +86,31 @@ static_model <- function(model) {
 }
 
 refuse_nonlinear <- function(nodes, among, target) {
-  columns <- nodes$name[intersect(which(is_nonlinear(nodes)), among)]
-  if (length(columns) > 0) {
-    fail("logistic", paste0(target, " cannot hold the logistic or Cox ",
-                            ngettext(length(columns), "equation of ", "equations of "),
-                            name_list(columns), "."),
+  among <- intersect(which(!is_linear(nodes)), among)
+  if (length(among) > 0) {
+    fail("logistic", paste0(target, " cannot hold the ", nonlinear_text(nodes, among),
+                            ngettext(length(among), " equation of ", " equations of "),
+                            name_list(nodes$name[among]), "."),
          "`as_dagitty()` and `as_amat()` give the graph, and `simulate()` draws from the fit.",
-         columns = columns)
+         columns = nodes$name[among])
   }
 }
 
-clear_links <- function(model) {
-  links <- model_links(model)
-  lapply(links[c("first", "second")], `[`, links$is_clear)
+clear_correlations <- function(model) {
+  correlated <- error_correlations(model)
+  lapply(correlated[c("first", "second")], `[`, correlated$is_clear)
 }
 
-warn_of_lost_links <- function(model, target) {
+warn_of_lost_correlations <- function(model, target) {
   refuse_pairs(model, target)
-  links <- lapply(clear_links(model), function(ends) model$nodes$name[ends])
-  if (length(links$first) > 0) {
+  correlated <- lapply(clear_correlations(model), function(ends) model$nodes$name[ends])
+  if (length(correlated$first) > 0) {
     caution("dependence_lost",
             paste0(target, " cannot hold the dependence that the prior leaves without an edge: ",
-                   listed(paste(quoted(links$first), "with", quoted(links$second))), "."),
+                   listed(paste(quoted(correlated$first), "with", quoted(correlated$second))), "."),
             "It takes them for independent, so its draws and adjustment sets can be wrong.",
             "`simulate()`, `total_effects()`, `as_dagitty()` and `as_lavaan()` allow for it.",
-            columns = union(links$first, links$second))
+            columns = union(correlated$first, correlated$second))
   }
 }
 
@@ -132,7 +135,7 @@ as_bn_strength <- function(boot, group = NULL) {
   }
   model <- static_model(models[[chosen]])
   need_package("bnlearn", "`as_bn_strength()`")
-  warn_of_lost_links(model, "A `bn.strength`")
+  warn_of_lost_correlations(model, "A `bn.strength`")
   warn_of_conditioning(model, "A `bn.strength`")
   variables <- variables_of(model)
   edges <- boot$edges[[chosen]]
@@ -165,7 +168,7 @@ as_gauss_pardag <- function(fit) {
          "Change the units: the graph does not depend on them.", columns = extreme)
   }
   need_package("pcalg", "`as_gauss_pardag()`")
-  warn_of_lost_links(model, "A `GaussParDAG`")
+  warn_of_lost_correlations(model, "A `GaussParDAG`")
   model <- gaussian_model(model, "A `GaussParDAG`")
   nodes <- model$nodes
   edges <- edges_of(model)
@@ -182,7 +185,7 @@ as_gauss_pardag <- function(fit) {
 #' @export
 as_amat <- function(fit) {
   model <- converted_model(fit, "The matrix")
-  warn_of_lost_links(model, "The matrix of a DAG")
+  warn_of_lost_correlations(model, "The matrix of a DAG")
   if (!is.null(model$covariates)) model <- with_covariate_nodes(model, model$covariates$sources)
   edges <- list(from = c(edges_of(model)$from, model$undecided$from, model$undecided$to),
                 to = c(edges_of(model)$to, model$undecided$to, model$undecided$from))

@@ -1,15 +1,15 @@
-# A data set is a table's numbers with their roles:
+# A data set is a table's numbers, with the fields that each of its roles adds:
 #   values, variables   a double matrix, and its columns' names
 #   row_names           or NULL
+#   position            each row's place among the `table_rows` of the table, unless that is its own
 #   omitted             how many rows were dropped
 #   dropped             the names of the constant columns that were dropped, if any
-#   levels              by variable, the two categories that became 0 and 1
-#   group               for each row, if the estimator takes groups
-#   subject, time       for each row, if it takes series; `sources` says where they came from
-#   position            each row's place among the `table_rows` of the table, unless that is its own
-#   covariates, given   their matrix, and the columns that `recipe` made it from (covariates.R)
-#   outcome, response   see input-outcome.R
-#   imputation          see imputation.R
+#   levels              by variable, the categories that became numbers
+#   specification       that of the call which it was read for
+
+#   facts               of its columns, once they have been checked
+plain_fields <- c("values", "variables", "row_names", "position", "table_rows", "omitted",
+                  "dropped", "levels", "specification", "facts")
 
 new_dataset <- function(values, variables, row_names = NULL) {
   list(values = values, variables = variables, row_names = row_names, omitted = 0L)
@@ -19,13 +19,12 @@ row_labels <- function(data) data$row_names %||% seq_len(nrow(data$values))
 
 row_positions <- function(data) data$position %||% seq_len(nrow(data$values))
 
-row_fields <- c("values", "group", "subject", "time", "position", "imputation", "cluster", "frame",
-                "given", "covariates", "outcome")
-
 take_rows <- function(data, rows) {
   data$row_names <- row_labels(data)[rows]
   data$position <- row_positions(data)
-  for (field in intersect(row_fields, names(data))) data[[field]] <- take_cells(data[[field]], rows)
+  for (field in c("values", "position", unique(fields_of(roles_in(data), "by_row")))) {
+    data[[field]] <- take_cells(data[[field]], rows)
+  }
   data$facts <- NULL
   data
 }
@@ -40,20 +39,20 @@ take_cells <- function(cells, rows) {
 
 # Its columns may be matrices.
 new_frame <- function(columns, rows) {
-  structure(columns, names = as.character(names(columns)), class = "data.frame",
-            row.names = .set_row_names(rows))
+  attributes(columns) <- list(names = as.character(names(columns)), class = "data.frame",
+                              row.names = .set_row_names(rows))
+  columns
 }
 
-# Takes an argument that is either a column's name or one value for each row.
-take_role <- function(X, labels, argument) {
-  if (rlang::is_string(labels) && length(dim(X)) == 2) {
-    position <- locate(labels, checked_names(colnames(X), ncol(X)), argument, "column")
-    labels <- if (is.data.frame(X)) X[[position]] else X[, position]
-    X <- (if (is.data.frame(X)) as.data.frame(X) else X)[, -position, drop = FALSE]
-  }
-  if (!is.atomic(labels) || length(labels) != NROW(X)) {
-    fail_argument(argument, paste("a column's name or", counted(NROW(X), "value"), "(one a row)"),
-                  labels)
-  }
-  list(X = X, labels = labels)
+# Of vectors of one length, without those that are NULL.
+plain_frame <- function(columns) {
+  rows <- max(0L, lengths(columns))
+  is_null <- if (rows > 0) lengths(columns) == 0 else vapply(columns, is.null, logical(1))
+  new_frame(columns[!is_null], rows)
+}
+
+# What a fit keeps of it.
+kept_dataset <- function(data) {
+  own <- c("values", "variables", "row_names", "omitted", "position", "table_rows")
+  data[names(data) %in% c(own, fields_of(roles_in(data), "kept"))]
 }

@@ -2,7 +2,8 @@
 
 # `nodes` reach far enough back to hold the `sources`, `lag` steps before the `targets`, and their
 # parents. Column s + 1 of `shifted` gives each of the model's own nodes, s steps earlier.
-# With visits, `lag` and `visit` only choose among the pairs, and NULL chooses all.
+# With visits, `lag` and `visit` only choose among the pairs, and NULL chooses all. An effect on a
+# `conditional` target is the weight in its own kind of regression.
 effect_query <- function(model, from, to, lag, visit = NULL) {
   nodes <- model$nodes
   chosen <- chosen_pairs(model, lag, visit)
@@ -20,8 +21,10 @@ effect_query <- function(model, from, to, lag, visit = NULL) {
          "Name the variables in `from` or `to`.")
   }
   list(nodes = nodes, shifted = shifted, scale = model$nodes$scale[nodes$column],
-       is_nonlinear = is_nonlinear(model$nodes)[nodes$column], sources = sources, targets = targets,
-       lag = lag, chosen_lags = chosen$lags, outcome = model$outcome)
+       is_nonlinear = !is_linear(model$nodes["type"])[nodes$column],
+       sources = sources, targets = targets,
+       lag = lag, chosen_lags = chosen$lags, has_scales = !is.null(model$outcome),
+       conditional = intersect(model$outcome, which(has_traits(nodes, "linear_in_parents"))))
 }
 
 # A column's name stands for that variable at every visit.
@@ -46,12 +49,12 @@ query_table <- function(query, columns) {
   from <- rep(query$sources, each = length(query$targets))
   to <- rep(query$targets, length(query$sources))
   columns <- lapply(columns, function(column) c(t(matrix(column, length(query$sources)))))
-  table <- plain_frame(c(named_arcs(query$nodes, from, to), columns))
-  if (!is.null(query$outcome) && "estimate" %in% names(table)) {
+  table <- c(named_arcs(query$nodes, from, to), columns)
+  if (query$has_scales && "estimate" %in% names(table)) {
     table$scale <- weight_scales(query$nodes, to)
   }
   is_chosen <- if (is.null(query$chosen_lags)) TRUE else table$lag %in% query$chosen_lags
-  table[from != to & is_chosen, , drop = FALSE]
+  plain_frame(lapply(table, `[`, from != to & is_chosen))
 }
 
 # The graph over the query's nodes: a copy for each time from the sources' to the targets'.
@@ -59,5 +62,6 @@ unrolled <- function(query, edges, order) {
   steps <- seq_len(ncol(query$shifted))
   list(edges = list(from = c(query$shifted[edges$from, ]), to = c(query$shifted[edges$to, ]),
                     estimate = rep(edges$estimate, length(steps))),
+       is_bent = !is_plain_edge(query$nodes, edges),
        order = c(query$shifted[order, rev(steps)]), size = length(query$nodes$name))
 }

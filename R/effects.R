@@ -16,9 +16,12 @@
 #' of its contrasts, from the regression of `to` on the covariates alone.
 #'
 #' On an `outcome`, `"adjusted"` gives the log odds ratio or log hazard ratio from that same
-#' regression. It is conditional on what was adjusted for, and does not multiply along paths. Any
-#' other effect that ends in a logistic equation, or passes through one, is no single number. It is
-#' `NA`, with a warning, and [simulate()][simulate.paralingam] gives it between any two values.
+#' regression, which then also holds the outcome's parents that `from` does not act on. So the
+#' effect along a lone edge agrees with its weight. It is conditional on what was adjusted for, and
+#' does not multiply along paths. Any other effect that ends in a logistic equation, or passes
+#' through one, is no single number, and nor is one that meets a curve, a scale, a limit or the
+#' levels of a factor. It is `NA`, with a warning, and [intervention_effects()] gives it between any
+#' two values.
 #'
 #' Each of the [confounded_pairs()] of a fit may hide an edge. An effect is `NA`, with a warning, if
 #' it could run along such an edge, or if no adjustment blocks the pairs' hidden causes. A bootstrap
@@ -31,8 +34,8 @@
 #' @param from,to Names of variables, and in `from` also of covariates. By default, all variables.
 #'   Every pair of different variables is given.
 #' @param ... Must be empty.
-#' @param method How to estimate the effect. With `subject_effects` it is always `"path"`, and
-#'   the effect of a variable has a standard error.
+#' @param method How to estimate the effect. With `subject_effects`, or terms other than plain
+#'   lines, it is always `"path"`, and the effect of a variable has a standard error.
 #' @param level The coverage of the intervals.
 #' @param lag For a time series, how many steps after the change in `from` to measure `to`. By
 #'   default 0, but every lag for [longitudinal_lingam()].
@@ -41,7 +44,8 @@
 #'   data's units, with `group`, `visit`, `lag` or `scale` where they apply. For a bootstrap, these
 #'   are the median, the standard deviation and the percentiles of all replicates, zeros included,
 #'   and `path_probability` is the share of replicates with a path. If too few have one to widen the
-#'   interval past zero, it is `NA`.
+#'   interval past zero, it is `NA`. [plot()][plot.paralingam_effects] draws it as a forest plot.
+#' @seealso [confounding_sensitivity()], for how much a hidden cause could change it.
 #' @examples
 #' set.seed(1)
 #' dose <- runif(500)
@@ -60,7 +64,8 @@ total_effects <- function(fit, from = NULL, to = NULL, ..., method = c("adjusted
   boot <- if (inherits(fit, "paralingam_bootstrap")) checked_bootstrap(fit)
   models <- boot$models %||% models_of(fit)
   # Regression within subjects is biased, and only the weights have been corrected.
-  if (!is.null(models[[1]]$subjects)) method <- "path"
+  # Nor does a line adjust for a curve.
+  if (!is.null(models[[1]]$subjects) || any(models[[1]]$nodes$has_terms)) method <- "path"
   causes <- split_causes(from, models[[1]], lag)
   query <- effect_query(models[[1]], causes$variables, to, lag, visit)
   table <- by_group(models, function(model, group) {
@@ -75,9 +80,11 @@ total_effects <- function(fit, from = NULL, to = NULL, ..., method = c("adjusted
     given <- covariate_table(models, boot, causes$columns, query$targets, method, level)
     table <- rbind(given[names(table)], table)
   }
-  with_note(table, effects_note(models[[1]], boot, method, level), scale_note(table),
-            contrast_note(models[[1]], causes$columns, table),
-            unidentified_note(models[[1]], table))
+  table <- with_note(table, effects_note(models[[1]], boot, method, level), scale_note(table),
+                     contrast_note(models[[1]], causes$columns, table),
+                     unidentified_note(models[[1]], table))
+  structure(table, class = c("paralingam_effects", class(table)),
+            paralingam_query = list(level = level))
 }
 
 # The `variables` among `from`, and the `columns` of the covariates among them.
@@ -105,7 +112,8 @@ effects_note <- function(model, boot, method, level) {
   } else {
     given_graph_note(level)
   }
-  has_dropped <- method == "adjusted" && length(unique(model$visits$subjects)) > 1
+  has_dropped <- method == "adjusted" && has_periods(model$nodes) &&
+    length(unique(node_rows(model))) > 1
   paste0(note, if (has_dropped) {
     " If drop-out depends on earlier values, use `method = \"path\"` across visits."
   })
@@ -116,7 +124,7 @@ given_graph_note <- function(level, subject = paste0(100 * level, "% intervals")
 }
 
 scale_note <- function(table) {
-  if (any(table$scale != "linear")) {
+  if (any(startsWith(as.character(table$scale), "log"))) {
     " On a log scale, `exp()` gives conditional odds or hazard ratios."
   }
 }
@@ -139,17 +147,18 @@ contrast_note <- function(model, columns, table) {
 }
 
 # Matrices of sources by targets, for one graph: whether there is a path (`has_path`), whether one
-# meets a logistic equation (`is_curved`), and what `method` gives. `links` is evaluated if needed.
-graph_effects <- function(query, edges, order, method, data = NULL, links = NULL) {
+# meets an equation that is not linear (`is_curved`), and what `method` gives. `correlated` is
+# evaluated only if needed.
+graph_effects <- function(query, edges, order, method, data = NULL, correlated = NULL) {
   graph <- unrolled(query, edges, order)
   if (length(query$sources) * as.double(graph$size) <= 1e6) {
-    return(source_effects(query, graph, method, data, links))
+    return(source_effects(query, graph, method, data, correlated))
   }
   # In a wide graph few sources reach the targets, and only those get a row over all the nodes.
   is_active <- reaches(graph, query$targets)[query$sources]
   is_active[1] <- TRUE
   effects <- source_effects(replace(query, "sources", list(query$sources[is_active])), graph,
-                            method, data, links)
+                            method, data, correlated)
   rows <- replace(cumsum(is_active), !is_active, sum(is_active) + 1)
   blanks <- list(has_path = FALSE, is_curved = FALSE, is_aliased = FALSE, estimate = 0,
                  std.error = NA, freedom = Inf)
@@ -157,20 +166,24 @@ graph_effects <- function(query, edges, order, method, data = NULL, links = NULL
       effects, blanks[names(effects)])
 }
 
-source_effects <- function(query, graph, method, data, links) {
+source_effects <- function(query, graph, method, data, correlated) {
   at_targets <- function(matrix) matrix[, query$targets, drop = FALSE]
   is_reached <- reached_from(graph, query$sources)
   is_reached[cbind(seq_along(query$sources), query$sources)] <- FALSE
   c(list(has_path = at_targets(is_reached)),
-    if (any(query$is_nonlinear)) {
+    if (any(query$is_nonlinear, graph$is_bent)) {
       is_met <- is_reached & rep(query$is_nonlinear, each = nrow(is_reached))
+      for (edge in which(graph$is_bent)) {
+        from <- graph$edges$from[edge]
+        is_met[is_reached[, from] | query$sources == from, graph$edges$to[edge]] <- TRUE
+      }
       is_curved <- spread_from(graph, is_met)
-      if (method == "adjusted") is_curved[, query$outcome] <- FALSE
+      if (method == "adjusted") is_curved[, query$conditional] <- FALSE
       list(is_curved = at_targets(is_curved))
     },
     switch(method,
       path = list(estimate = at_targets(path_products(graph, query$sources))),
-      adjusted = adjusted_effects(data, graph, query, is_reached, links)
+      adjusted = adjusted_effects(data, graph, query, is_reached, correlated)
     ))
 }
 
@@ -178,27 +191,29 @@ fitted_effects <- function(model, query, method, level) {
   edges <- edges_of(model)
   data <- if (method == "adjusted") data_of(model)
   effects <- graph_effects(query, edges, order_of(model), method, data,
-                           confounding_links(model)(data, edges, order_of(model)))
-  errors <- effects$std.error %||% (NA * effects$estimate)
-  if (isTRUE(model$data$has_levels)) {
-    errors <- path_errors(model, query, effects$has_path)
-    effects$freedom <- panel_freedom(model)
+                           confounding_correlations(model)(data, edges, order_of(model)))
+  of_paths <- standard_errors(model)$paths
+  if (!is.null(of_paths)) {
+    effects[c("std.error", "freedom")] <- of_paths(model, query, effects$has_path)
   }
+  errors <- effects$std.error %||% (NA * effects$estimate)
   columns <- c(list(estimate = effects$estimate, std.error = errors),
                t_interval(effects$estimate, errors, effects$freedom %||% Inf, level))
   is_open <- unidentified_effects(model, query, edges, pairs_of(model))
   columns <- without_unidentified(columns, is_open, model, query)
-  without_undefined(columns, effects$is_curved %||% FALSE, effects$is_aliased %||% FALSE)
+  without_undefined(columns, effects$is_curved %||% FALSE, effects$is_aliased %||% FALSE, model)
 }
 
-without_undefined <- function(columns, is_curved, is_aliased) {
+without_undefined <- function(columns, is_curved, is_aliased, model) {
   if (any(is_curved)) {
     caution("logistic_path",
             paste(counted(sum(is_curved), "effect is NA, because it meets",
-                          "effects are NA, because they meet"), "a logistic or Cox equation."),
-            "Such weights do not multiply along paths.",
-            "Compare two runs of `simulate(intervene = )`.",
-            "For an `outcome`, `method = \"adjusted\"` gives the conditional effect.")
+                          "effects are NA, because they meet"),
+                  "a", nonlinear_text(model$nodes), "equation."),
+            "No single slope describes such a path. `intervention_effects()` follows it.",
+            if (!any(model$nodes$has_terms)) {
+              "For an `outcome`, `method = \"adjusted\"` gives the conditional effect."
+            })
   }
   if (any(is_aliased)) {
     caution("aliased_effect",
@@ -218,7 +233,7 @@ bootstrap_effects <- function(boot, group, query, method, level) {
   model <- boot$models[[group]]
   if (method == "adjusted") {
     draw <- replicate_drawer(boot, group)
-    links_in <- confounding_links(model)
+    correlations_in <- confounding_correlations(model)
   }
   paths <- curved <- aliased <- 0
   effects <- each_replicate(boot, group, function(edges, order, seed) {
@@ -226,7 +241,7 @@ bootstrap_effects <- function(boot, group, query, method, level) {
     delayedAssign("data", draw(seed))
     pairs <- boot$pairs[[match(seed, boot$seeds)]]
     replicate <- graph_effects(query, edges, order, method, data,
-                               links_in(data, edges, order, pairs))
+                               correlations_in(data, edges, order, pairs))
     paths <<- paths + c(replicate$has_path)
     curved <<- curved + c(replicate$is_curved %||% 0)
     aliased <<- aliased + c(replicate$is_aliased %||% 0)
@@ -242,6 +257,6 @@ bootstrap_effects <- function(boot, group, query, method, level) {
   columns <- without_unstable(columns, 1 - summary$size / length(effects), level, model, query)
   # So few replicates as the interval leaves out on one side cannot decide it.
   few <- length(effects) * (1 - level) / 2
-  c(without_undefined(columns, curved > few, aliased > few),
+  c(without_undefined(columns, curved > few, aliased > few, model),
     list(path_probability = paths / length(effects)))
 }

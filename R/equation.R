@@ -1,90 +1,137 @@
-# A variable's equation links it to its `signal`: the intercept, plus the weighted sum of its
-# parents and the covariates. Each type has a function `equation_TYPE(nodes, node)`, which gives:
-#   scale                         what its weights are changes in
-#   predict(signal)               the expected value
-#   residual(signal, response)    what was observed, less what was expected
-#   draw(signal, residuals, own)  new values, from the residuals of rows drawn at random, or from
-#                                 the fit's `own` signal and response
-#   regress(predictors, response) the `estimate` and `std.error` for each predictor, their
-#                                 `freedom`, the `intercept` and `sigma`. If it is not linear, also
-#                                 the `deviance`, and whether each estimate `is_unbounded`
-#   log_likelihood(signal, response)  unless its noise is added to its signal
+# An *equation* is plain data that says how one variable comes about:
+#   type, node, name      its kind, and its variable
+#   parents, weights      nodes, and the estimate of the edge from each
+#   given, slopes         the columns of the covariates that it reads, and their slopes
+#   aliasing              of those columns, in the rows that it was fitted to
+#   intercept, sigma
+#   parameters            NULL, or a list of whatever else its kind needs
+#   coding, all_codings, curved   where variables have codings: its own, each node's, and the
+#                         parents whose terms bend. equation-terms.R describes those
+# Its *signal* is the sum of its terms in the parents, the covariates' part and the intercept.
+# A model holds its equations spread over `nodes`, `edges` and `covariates`, for the algebra's sake.
 
-equation_linear <- function(nodes, node) {
-  list(scale = "linear", predict = function(signal) signal,
-       residual = function(signal, response) response - signal,
-       draw = function(signal, residuals, own) signal + residuals, regress = regress_linear)
+# One that has yet to be fitted.
+new_equation <- function(nodes, node, parents = integer()) {
+  c(list(type = nodes$type[node], node = node, name = nodes$name[node], parents = parents,
+         parameters = nodes$parameters[[node]]),
+    if (is_coded(nodes)) {
+      list(coding = nodes$coding[[node]], all_codings = nodes$coding, curved = nodes$curved[[node]])
+    })
 }
 
-regress_linear <- function(predictors, response) {
-  both <- scaled_predictors(cbind(predictors, response))
-  last <- ncol(both$values)
-  fit <- linear_fit(cbind(1, both$values[, -last, drop = FALSE]), both$values[, last], 1e-10)
-  freedom <- length(response) - length(fit$kept)
-  sigma <- sqrt(sum(fit$residuals^2) / freedom) * both$scale[last]
-  estimates <- errors <- rep(NA_real_, last)
-  estimates[fit$kept] <- fit$coefficients * both$scale[last]
-  errors[fit$kept] <- sigma * sqrt(diag(chol2inv(fit$triangle)))
-  c(in_own_units(estimates[-1], errors[-1], both$center[last], lapply(both[-1], `[`, -last)),
-    list(freedom = freedom, sigma = sigma))
+# With the parents and weights of `edges`, and no more.
+weighted_equations <- function(nodes, edges, targets) {
+  nodes <- as.list(nodes)
+  edges <- as.list(edges)
+  lapply(targets, function(node, into) {
+    c(new_equation(nodes, node, edges$from[into[[node]]]),
+      list(weights = edges$estimate[into[[node]]]))
+  }, edges_into(edges$to, length(nodes$name)))
 }
 
-# A constant column becomes 0, and so is aliased.
-scaled_predictors <- function(predictors) {
-  units <- column_units(predictors)
-  is_constant <- is.nan(units$scale)
-  units$center[is_constant] <- predictors[1, is_constant]
-  units$scale[is_constant] <- 1
-  c(list(values = unit_scaled(predictors, units)), units)
+equations_of <- function(model, targets = variable_nodes(model$nodes)) {
+  nodes <- as.list(model$nodes)
+  periods <- period_numbers(nodes)
+  covariates <- model$covariates
+  lapply(weighted_equations(nodes, edges_of(model), targets), function(equation) {
+    node <- equation$node
+    c(equation, list(intercept = nodes$intercept[node], sigma = nodes$sigma[node]),
+      if (!is.null(covariates)) {
+        list(given = columns_at(periods[node], nrow(covariates$slopes)),
+             slopes = covariates$slopes[, node], aliasing = covariates$aliasing[[periods[node]]])
+      })
+  })
 }
 
-in_own_units <- function(estimates, errors, intercept, units) {
-  estimates <- unname(estimates / units$scale)
-  list(estimate = estimates, std.error = unname(errors / units$scale),
-       intercept = unname(intercept) - sum(estimates * units$center, na.rm = TRUE))
+# Stores `equations` whose edges the model already has.
+with_equations <- function(model, equations) {
+  across <- function(field) unlist(lapply(equations, `[[`, field))
+  targets <- across("node")
+  incoming <- unlist(edges_into(edges_of(model)$to, nrow(model$nodes))[targets])
+  model$edges$estimate[incoming] <- across("weights")
+  model$nodes$intercept[targets] <- across("intercept")
+  model$nodes$sigma[targets] <- across("sigma")
+  model$nodes <- with_parameters(model$nodes, targets, lapply(equations, `[[`, "parameters"))
+  if (!is.null(model$covariates)) model$covariates$slopes[, targets] <- across("slopes")
+  with_standardized(model, incoming)
 }
 
-equation_of <- function(nodes, node) {
-  get(paste0("equation_", nodes$type[node]), environment(equation_of))(nodes, node)
-}
-
-# `incoming` holds the numbers of the edges into the node.
-parents_sum <- function(design, edges, incoming) {
-  allow_interrupt()
-  drop(design[, edges$from[incoming], drop = FALSE] %*% edges$estimate[incoming])
-}
-
-# The signal without the parents. `covariates` are as in `observed_of()`.
-baseline_of <- function(model, covariates, node) {
-  if (is.null(covariates)) {
-    return(model$nodes$intercept[node])
+# Nodes have the column only if some equation needs it.
+with_parameters <- function(nodes, targets, parameters) {
+  if (any(lengths(parameters) > 0)) {
+    nodes$parameters <- replace(nodes$parameters %||% vector("list", nrow(nodes)), targets,
+                                parameters)
   }
-  number <- span_numbers(list(visit = model$nodes$visit[node]))
-  is_used <- !model$covariates$spans[[number]]$is_aliased
-  columns <- columns_at(number, length(is_used))[is_used]
-  drop(covariates[, columns, drop = FALSE] %*% model$covariates$slopes[is_used, node]) +
-    model$nodes$intercept[node]
+  nodes
 }
 
-# A column `use(equation, signal, node)` for each of `targets`.
-map_equations <- function(model, observed, targets, use) {
-  edges <- edges_of(model)
-  into <- edges_into(edges$to, ncol(observed$design))
-  columns <- vapply(targets, function(node) {
-    signal <- parents_sum(observed$design, edges, into[[node]]) +
-      baseline_of(model, observed$covariates, node)
-    use(equation_of(model$nodes, node), signal, node)
+with_standardized <- function(model, chosen = seq_len(nrow(model$edges))) {
+  edges <- model$edges
+  nodes <- model$nodes
+  model$edges$standardized[chosen] <-
+    edges$estimate[chosen] * weight_units(nodes, edges$from[chosen], edges$to[chosen])
+  bent <- intersect(chosen, which(term_shapes(nodes, edges) != "line"))
+  if (length(bent) > 0) {
+    sizes <- Map(function(own, k) own$sizes[k], nodes$parameters[edges$to[bent]],
+                 position_within(edges$to)[bent])
+    model$edges$standardized[bent] <-
+      sign(edges$estimate[bent]) * unlist(sizes) / signal_units(nodes)[edges$to[bent]]
+  }
+  model
+}
+
+# `design` and `covariates` are as in `observed_of()`.
+signal_of <- function(equation, design, covariates = NULL) {
+  kind_of(equation)$signal(equation, terms_of(equation, design), covariates)
+}
+
+terms_of <- function(equation, design) {
+  allow_interrupt()
+  terms <- if (has_terms(equation)) summed_terms else kind_of(equation)$terms
+  terms(equation, design[, equation$parents, drop = FALSE])
+}
+
+# An aliased covariate has the slope 0, and may be missing.
+baseline_of <- function(equation, covariates) {
+  if (is.null(covariates)) {
+    return(equation$intercept)
+  }
+  is_used <- !equation$slopes %in% 0
+  drop(covariates[, equation$given[is_used], drop = FALSE] %*% equation$slopes[is_used]) +
+    equation$intercept
+}
+
+response_of <- function(equation, observed) {
+  kind <- kind_of(equation)
+  if ("one_number" %in% kind$traits) observed$design[, equation$node] else
+    kind$response(equation, observed)
+}
+
+last_signal <- function(equation, signal) if (is.matrix(signal)) signal[, ncol(signal)] else signal
+
+# A column `use(equation, signal)` for each of `equations`.
+map_signals <- function(equations, observed, use = last_signal) {
+  columns <- vapply(equations, function(equation) {
+    use(equation, signal_of(equation, observed$design, observed$covariates))
   }, numeric(nrow(observed$design)))
   matrix(columns, nrow(observed$design))
 }
 
-predictions_of <- function(model, observed, targets = variable_nodes(model$nodes)) {
-  map_equations(model, observed, targets, function(equation, signal, node) equation$predict(signal))
+predictions_of <- function(equations, observed) {
+  map_signals(equations, observed, function(equation, signal) {
+    kind_of(equation)$predict(equation, signal)
+  })
 }
 
-# Subjects' own levels are still in them.
-residuals_of <- function(model, observed, targets = variable_nodes(model$nodes)) {
-  map_equations(model, observed, targets, function(equation, signal, node) {
-    equation$residual(signal, response_of(model$nodes, node, observed))
+# Any subject effects are still in them.
+residuals_of <- function(equations, observed) {
+  map_signals(equations, observed, function(equation, signal) {
+    kind_of(equation)$residual(equation, signal, response_of(equation, observed))
+  })
+}
+
+noise_in <- function(equations, observed) {
+  map_signals(equations, observed, function(equation, signal) {
+    kind_of(equation)$noise_in(equation, signal, response_of(equation, observed))
   })
 }

@@ -62,14 +62,14 @@ confounded_lingam <- with_fit_options(
     settings <- checked_options()
     settings$method <- match_option(method, "method", c("refit", "rcd"))
     settings$alpha <- check_proportion(alpha, "alpha")
-    estimate("confounded", read_dataset(X, settings), settings)
+    estimate("confounded", X, settings)
   }
 )
 
 estimator_confounded <- function() {
   new_estimator(
     label = "Confounded LiNGAM", entry = confounded_lingam, fit = fit_confounded,
-    resampling = half_resampling, doubts = pair_doubts
+    resampling = half_resampling, caveats = pair_caveats
   )
 }
 
@@ -89,6 +89,7 @@ fit_confounded <- function(data, settings, prior) {
     c(flag_and_refit(unit_scaled(data$values, regressions), regressions, flags, settings),
       result["stats"])
   }
-  linear_model(new_nodes(data$variables), graph$regressions, nrow(data$values), settings, flags,
-               list(pairs = judged_pairs(graph$noise, graph$pairs, settings)), stats = graph$stats)
+  model <- linear_model(new_nodes(data$variables), graph$regressions, nrow(data$values), settings,
+                        flags, stats = graph$stats)
+  with_pair_edges(model, judged_pairs(graph$noise, graph$pairs, settings))
 }

@@ -27,13 +27,29 @@
 #' BIC, which for Cox counts events and not rows, at a price of at least twice the logarithm of the
 #' number of candidates. Weights into it are those of [glm()] or `survival::coxph()`: conditional
 #' log odds of the greater value or second level, or log hazard ratios. The fit warns of separation,
-#' and of under five events a coefficient. It does not test whether the hazards are proportional.
+#' and of under five events a coefficient. [check_assumptions()] tests for curved risks, and for
+#' hazards that are not proportional.
+#'
+#' With `strata(site)` among the `covariates`, a Cox equation has a baseline hazard for each site in
+#' place of a coefficient, so the sites' hazards need not be proportional. Other equations take it
+#' for a factor. `strata(site, sex)` has one for each combination. It must be a term of its own,
+#' without options.
+#'
+#' # Competing causes
+#' With `outcome = ~ survival::Surv(time, factor(status))`, the first level is censoring. Each other
+#' level that occurs is a vertex, with its own parents and a Cox equation for its cause-specific
+#' hazard. It is named by its level, in a prior too, so give the factor `labels`. A weight of 0 does
+#' not mean that the risk of that cause stays the same: what raises one hazard leaves fewer subjects
+#' for the others. [predict()][predict.paralingam] gives the cumulative incidences. Every cause ends
+#' the follow-up, so states that a subject passes through are not modelled.
 #'
 #' # Multiple imputation
-#' For a `mids` from `mice::mice()`, one graph is found from the completed tables together. Edges
-#' are priced at the rows of one table, and `penalty` is divided by the square of the share of cells
-#' that was observed. Weights and effects are pooled by Rubin's rules. `vignette("clinical")` says
-#' when this is sound.
+#' `X` may be a `mids` from `mice::mice()`, or a long table of imputations as mice, SAS, SPSS or
+#' Stata write it. One graph is found from the completed tables together. Edges are priced at the
+#' rows of one table, and `penalty` is divided by the square of the share of cells that was
+#' observed. Edges cost more at a variable or an outcome that has more than its share of imputed
+#' values. Weights and effects are pooled by Rubin's rules, with the degrees of freedom of
+#' `mice::pool()`. `vignette("clinical")` says when this is sound.
 #'
 #' # Collinear data and rounding
 #' A variable of which earlier ones leave under 1e-9 of the standard deviation is *determined*.
@@ -56,14 +72,23 @@
 #' and stands apart, as a code such as -99 for missing values does, and a single row so far from
 #' the rest that it outweighs them all.
 #'
+#' Rows must be independent and alike. Warnings name a column that looks like an identifier, edges
+#' that rest on three rows or fewer, and rows with a wider spread than others in most variables.
+#' Rows that are copies of each other, or one subject's start-stop intervals, get a warning too. If
+#' 45% or more are such repeats, edges are priced at the number of distinct rows or subjects.
+#' `print()` names variables with a floor, a ceiling or a short scale, which [check_edges()] allows
+#' for. `vignette("accuracy")` says how often these warnings are right.
+#'
 #' @param X A data frame or matrix with one numeric column for each variable, and more rows than
 #'   columns. At most 30,000 columns. Those without names become `V1`, `V2`, and so on. Logical
-#'   and two-valued columns are used as numbers, with a warning. It may also be a
-#'   SummarizedExperiment, or the imputations of `mice::mice()`.
+#'   and two-valued columns are used as numbers, with a warning. It may also be multiple
+#'   imputations, a SummarizedExperiment, an ExpressionSet, or the result of `limma::voom()`, whose
+#'   weights are not used.
 #' @param ... Must be empty: give options by name.
 #' @param covariates What to adjust for: names of columns, or a one-sided formula as [lm()] reads
 #'   it, such as `~ sex + splines::ns(age, 3)`. The columns that it uses are not variables. For a
-#'   SummarizedExperiment they come from `colData`. It may make at most 5,000 columns.
+#'   Bioconductor object they come from its notes on the samples, such as `colData`. It may make at
+#'   most 5,000 columns. Summaries in it, such as `mean(age)`, keep their values for new data.
 #' @param outcome The name of a two-valued column, or a one-sided formula such as `~ status == 2` or
 #'   `~ survival::Surv(time, status)`. The columns that it uses are not variables.
 #' @param prior What is known already, from [prior_knowledge()] or [as_prior_knowledge()].
@@ -89,6 +114,8 @@
 #' @param search `"best_first"` is the fastest. `"threshold"` is the search of the ParaLiNGAM
 #'   paper, and `"exhaustive"` tests every pair at every step.
 #' @param progress Show a progress bar on long fits?
+#' @param assay For a SummarizedExperiment, the name of the assay to use, such as `"logcounts"`. By
+#'   default the first, with a warning if there are others. New data use the same one.
 #'
 #' @return An [igraph][igraph::igraph-package] of class `paralingam`. Vertices have `name`,
 #'   `order` (their place in the causal order), `intercept`, `sigma` (the residual standard
@@ -122,7 +149,7 @@
 paralingam <- with_fit_options(function(X, ..., tolerance = 0) {
   settings <- checked_options()
   settings$tolerance <- check_not_negative(tolerance, "tolerance")
-  estimate("direct", read_dataset(X, settings), settings)
+  estimate("direct", X, settings)
 })
 
 estimator_direct <- function() {

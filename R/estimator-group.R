@@ -30,9 +30,7 @@
 multigroup_lingam <- with_fit_options(function(X, group = NULL, ..., tolerance = 0) {
   settings <- checked_options()
   settings$tolerance <- check_not_negative(tolerance, "tolerance")
-  group <- repeated_labels(group, X)
-  data <- read_dataset(X, settings, function(X) grouped_dataset(X, group), list(group))
-  estimate("group", data, settings)
+  estimate("group", X, settings, list(group = group))
 })
 
 estimator_group <- function() {

@@ -25,7 +25,7 @@
 #' @export
 ica_lingam <- with_fit_options(without = c("prior", "backend", "search"), function(X, ...) {
   settings <- checked_options()
-  estimate("ica", read_dataset(X, settings), settings)
+  estimate("ica", X, settings)
 })
 
 estimator_ica <- function() {
@@ -35,11 +35,11 @@ estimator_ica <- function() {
       count <- length(data$variables)
       c(settings, list(start = matrix(stats::rnorm(count^2), count)))
     },
-    doubts = function(model) {
+    caveats = function(model) {
       problem <- "ICA did not converge, so the order is not to be trusted."
       advice <- "That happens with Gaussian noise or too few rows. Compare with `paralingam()`."
       if (isFALSE(model$stats$converged)) {
-        list(new_doubt("not_converged", problem, c(problem, advice)))
+        list(new_caveat("not_converged", problem, c(problem, advice)))
       }
     }
   )

@@ -5,8 +5,11 @@
 #' residuals give that visit's causal order. Same-visit and lagged edges are then chosen together.
 #'
 #' A visit uses the subjects that are complete for it and for its lags, so subjects may drop out or
-#' miss a visit. That is sound if missing a visit depends only on those lags and the covariates.
-#' Visits need not be evenly spaced.
+#' miss a visit. That is sound if missing a visit depends only on those lags and the covariates. If
+#' it depends on the values that the missed visit would have had, as when the sickest stay away,
+#' weights are biased and false edges appear among that visit's variables, and nothing in the data
+#' shows it. Either way, later visits describe only those who stayed. Visits need not be evenly
+#' spaced.
 #'
 #' The first `lags` visits lack some of their past. Whatever that past did to two variables looks
 #' like an edge between them, so trust those visits less. Subjects have no levels of their own here:
@@ -53,9 +56,7 @@ longitudinal_lingam <- with_fit_options(
            "Name their columns, as in `longitudinal_lingam(X, \"patient\", \"visit\")`.")
     }
     settings$lags <- check_count(lags, "lags")
-    refuse_imputed_series(X)
-    read <- function(X) visit_dataset(X, id, visit, settings$lags)
-    estimate("longitudinal", read_dataset(X, settings, read, list(id, visit)), settings)
+    estimate("longitudinal", X, settings, list(id = id, visit = visit))
   }
 )
 
@@ -64,8 +65,7 @@ most_visits <- 100
 estimator_longitudinal <- function() {
   new_estimator(
     label = "Longitudinal LiNGAM", entry = longitudinal_lingam, fit = fit_longitudinal,
-    roles = c("subject", "time", "visit"), tune = checked_visits, resampling = half_resampling,
-    doubts = visit_doubts
+    roles = "visits", tune = checked_visits, resampling = half_resampling, caveats = visit_caveats
   )
 }
 
@@ -93,19 +93,19 @@ fit_longitudinal <- function(data, settings, prior) {
   check_prior_visits(prior, data)
   nodes <- visit_nodes(data$variables, data$visits)
   observed <- observed_of(nodes, data)
-  blocks <- lapply(seq_along(data$visits), visit_block, observed, data)
-  check_enough_subjects(blocks, data)
-  models <- lapply(seq_along(blocks), function(visit) {
-    fit_visit(blocks[[visit]], data$variables, data$visits[visit], settings, prior)
+  samples <- lapply(visit_sets(data, observed), sample_of, observed)
+  check_enough_subjects(samples, data)
+  models <- lapply(seq_along(samples), function(visit) {
+    fit_visit(samples[[visit]], data$variables, data$visits[visit], settings, prior)
   })
-  model <- joined_visits(models, blocks, nodes)
+  model <- joined_visits(models, samples, nodes)
   model$visits <- list2DF(list(visit = data$visits, subjects = vapply(models, `[[`, 0L, "n")))
   if (!is.null(data$covariates)) {
     firsts <- data$covariates[match(data$subject, data$subject), , drop = FALSE]
     model$covariates$is_fixed <- colSums(data$covariates != firsts | is.na(firsts) &
                                            !is.na(data$covariates), na.rm = TRUE) == 0
   }
-  model$diagnose <- function() list(lasting = lasting_differences(blocks, data))
+  model$diagnose <- function() list(lasting = lasting_differences(samples, data))
   model
 }
 
@@ -116,10 +116,10 @@ visit_nodes <- function(variables, labels) {
   c(nodes, list(base_name = rep(variables, length(labels)), label_of_visit = labels[visit]))
 }
 
-check_enough_subjects <- function(blocks, data) {
-  counts <- vapply(blocks, function(block) nrow(block$design), integer(1))
-  needed <- vapply(blocks, function(block) {
-    length(c(block$nodes, block$past)) + covariate_count(block)
+check_enough_subjects <- function(samples, data) {
+  counts <- vapply(samples, function(sample) nrow(sample$design), integer(1))
+  needed <- vapply(samples, function(sample) {
+    length(c(sample$nodes, sample$past)) + covariate_count(sample)
   }, numeric(1))
   short <- which(counts <= needed)
   if (length(short) > 0) {
@@ -129,19 +129,19 @@ check_enough_subjects <- function(blocks, data) {
                 listed(paste0(encodeString(as.character(data$visits[short])), " (", counts[short],
                               " for ", needed[short], ")")), "."),
          "Drop the rows of such visits, or use fewer lags or variables.",
-         if (length(short) > length(blocks) / 2) numbering_advice)
+         if (length(short) > length(samples) / 2) numbering_advice)
   }
 }
 
 at_visit <- function(label) paste(" at visit", encodeString(as.character(label)))
 
 # A model of the visit's variables and their past, as for a time series.
-fit_visit <- function(block, variables, label, settings, prior) {
-  nodes <- new_nodes(variables, length(block$past) %/% length(variables))
+fit_visit <- function(sample, variables, label, settings, prior) {
+  nodes <- new_nodes(variables, length(sample$past) %/% length(variables))
   present <- seq_along(variables)
-  design <- block$design[, c(block$nodes, block$past), drop = FALSE]
+  design <- sample$design[, c(sample$nodes, sample$past), drop = FALSE]
   check_columns_vary(new_dataset(design, node_labels(nodes)), at_visit(label), columns = nodes$name)
-  adjustment <- if (!is.null(block$covariates)) adjust(design, block$covariates)
+  adjustment <- if (!is.null(sample$covariates)) adjust(design, sample$covariates)
   check_left_by_covariates(adjustment, nodes$name, at_visit(label))
   design <- adjustment$residuals %||% design
   shocks <- adjust(design[, present, drop = FALSE], design[, -present, drop = FALSE])
@@ -152,16 +152,16 @@ fit_visit <- function(block, variables, label, settings, prior) {
                           replace(settings, "edges", "none"), flags)
   model <- lagged_model(nodes, design, ordered, adjustment$lost, settings,
                         with_lagged_flags(flags, prior, nodes))
-  if (is.null(adjustment)) model else with_adjustment(model, adjustment, block$covariates)
+  if (is.null(adjustment)) model else with_adjustment(model, adjustment, sample$covariates)
 }
 
-joined_visits <- function(models, blocks, nodes) {
+joined_visits <- function(models, samples, nodes) {
   across <- function(take) unlist(lapply(models, take), use.names = FALSE)
   own <- function(field) across(function(model) model$nodes[[field]][variable_nodes(model$nodes)])
   arcs <- function(take) {
     lapply(c(from = "from", to = "to"), function(end) {
-      renumbered <- function(model, block) c(block$nodes, block$past)[take(model)[[end]]]
-      unlist(Map(renumbered, models, blocks))
+      renumbered <- function(model, sample) c(sample$nodes, sample$past)[take(model)[[end]]]
+      unlist(Map(renumbered, models, samples))
     })
   }
   edges <- if (!is.null(models[[1]]$edges)) {
@@ -173,7 +173,7 @@ joined_visits <- function(models, blocks, nodes) {
     stats[[field]] <- sum(across(function(model) model$stats[[field]]))
   }
   model <- new_model(
-    nodes, own("place") + (nodes$visit - 1L) * length(blocks[[1]]$nodes),
+    nodes, own("place") + (nodes$visit - 1L) * length(samples[[1]]$nodes),
     lapply(rlang::set_names(node_estimates), own), edges, sum(across(function(model) model$n)),
     stats, list(dependences = arcs(function(model) model$diagnostics$dependences),
                 banned = arcs(function(model) model$diagnostics$banned)),
@@ -181,7 +181,7 @@ joined_visits <- function(models, blocks, nodes) {
   )
   parts <- lapply(models, `[[`, "covariates")
   if (!is.null(parts[[1]])) {
-    model$covariates <- list(spans = do.call(c, lapply(parts, `[[`, "spans")),
+    model$covariates <- list(aliasing = do.call(c, lapply(parts, `[[`, "aliasing")),
                              shares = unlist(lapply(parts, `[[`, "shares")),
                              slopes = do.call(cbind, lapply(parts, `[[`, "slopes")))
   }
@@ -190,16 +190,17 @@ joined_visits <- function(models, blocks, nodes) {
 
 # Under the model, the visit before a visit's lags predicts nothing that they do not. Gives the
 # variables for which it does, by a score test over all visits that allows for unequal variances.
-lasting_differences <- function(blocks, data) {
+lasting_differences <- function(samples, data) {
   count <- length(data$variables)
-  scores <- do.call(rbind, lapply(blocks[-seq_len(data$lags + 1)], function(block) {
-    earlier <- utils::tail(block$past, count) - count
-    rows <- which(!is.na(block$design[, earlier[1]]))
-    known <- cbind(block$design[rows, block$past, drop = FALSE], take_cells(block$covariates, rows))
+  scores <- do.call(rbind, lapply(samples[-seq_len(data$lags + 1)], function(sample) {
+    earlier <- utils::tail(sample$past, count) - count
+    rows <- which(!is.na(sample$design[, earlier[1]]))
+    known <- cbind(sample$design[rows, sample$past, drop = FALSE],
+                   take_cells(sample$covariates, rows))
     if (length(rows) < ncol(known) + 10) {
       return(NULL)
     }
-    left <- adjust(block$design[rows, c(block$nodes, earlier)], known)$residuals
+    left <- adjust(sample$design[rows, c(sample$nodes, earlier)], known)$residuals
     left <- scaled_predictors(left)$values
     left[, seq_len(count), drop = FALSE] * left[, -seq_len(count), drop = FALSE]
   }))
@@ -208,14 +209,14 @@ lasting_differences <- function(blocks, data) {
   }
 }
 
-visit_doubts <- function(model) {
+visit_caveats <- function(model) {
   lasting <- model$diagnostics$lasting
-  doubts <- list()
+  caveats <- list()
   if (length(lasting) > 0) {
     problem <- paste0("Subjects seem to have levels of their own in ", name_list(lasting), ".")
-    doubts$levels <- new_doubt(
+    caveats$lasting <- new_caveat(
       "subject_levels", paste(problem, "The lagged edges cannot be trusted."), columns = lasting,
-      c(problem, "Such levels pass for lagged effects.", level_advice,
+      c(problem, "Such levels pass for lagged effects.", subject_effects_advice,
         "A memory longer than `lags` gives the same sign, and more lags then remove it.")
     )
   }
@@ -228,7 +229,7 @@ visit_doubts <- function(model) {
                       ngettext(sum(shares < 10), "visit ", "visits "),
                       listed(encodeString(as.character(visits$visit[shares < 10]))), ".")
     warning <- if (min(shares) < 2) c(problem, "Drop those visits, or use fewer variables.")
-    doubts$few <- new_doubt("few_rows", problem, warning)
+    caveats$few <- new_caveat("few_rows", problem, warning)
   }
-  unname(doubts)
+  unname(caveats)
 }

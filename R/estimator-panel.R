@@ -1,17 +1,19 @@
-# `var_lingam(subject_effects = TRUE)`: each subject has levels of its own.
+# `var_lingam(subject_effects = TRUE)`: VAR-LiNGAM beside subject effects.
 
 most_panel_nodes <- 200
 
 estimator_panel <- function() {
   new_estimator(
     label = "VAR-LiNGAM within subjects", entry = var_lingam, fit = fit_panel,
-    roles = c("subject", "time", "levels"), tune = checked_panel, class = "paralingam_var",
-    doubts = function(model) c(stationarity_doubts(model), correction_doubts(model))
+    roles = c("series", "subject_effects"), tune = checked_panel, class = "paralingam_var",
+    caveats = function(model) {
+      c(stationarity_caveats(model), correction_caveats(model), shock_caveats(model))
+    }
   )
 }
 
 checked_panel <- function(data, settings) {
-  if (is.null(settings$lags)) {
+  if (identical(settings$lags, "bic")) {
     fail_argument("lags", "a whole number with `subject_effects`", "bic",
                   "Give the longest that is plausible. Lags without an effect get no edges.")
   }
@@ -50,9 +52,11 @@ fit_panel <- function(data, settings, prior) {
     panel, data, place, found, solution, fallback = ordered$fallback,
     stats = c(replace(ordered$stats, "edge_seconds", seconds), converged = solution$is_solved),
     diagnose = function() {
-      list(largest_root = largest_root(reduced_form(solution$weights)),
-           subjects = list(steps = mean(panel$sizes)),
-           trending = data$variables[follows_time_within(panel)])
+      c(list(largest_root = largest_root(reduced_form(solution$weights)),
+             subjects = list(steps = mean(panel$sizes)),
+             trending = data$variables[follows_time_within(panel)],
+             has_time_effects = has_time_effects(data, panel$time, windows_of(nodes, data)[, 1])),
+        shock_signs(panel, solution$weights))
     }
   )
   replace(model, "subjects", length(panel$sizes))
@@ -86,7 +90,7 @@ check_enough_visits <- function(data, lags) {
 }
 
 check_varies_within <- function(panel, variables) {
-  is_fixed <- core_column_facts(panel$block$design)$constant[seq_along(variables)]
+  is_fixed <- core_column_facts(panel$sample$design)$constant[seq_along(variables)]
   if (any(is_fixed)) {
     fail("no_innovation", paste(columns_that(variables[is_fixed]), "constant within subjects."),
          "The subjects' own levels stand for all that is fixed, so drop it.",
@@ -113,28 +117,28 @@ panel_rules <- function(nodes, place, flags) {
 }
 
 # Takes in every edge that may pay its price, and then drops those that do not by their corrected
-# errors. Each round changes one edge of each equation.
+# errors. Each step changes one edge of each equation.
 panel_edges <- function(panel, rules, reduced, settings) {
+  solved <- function(is_edge) c(corrected_weights(is_edge, panel), list(is_edge = is_edge))
   if (settings$edges == "ols") {
-    return(c(corrected_weights(rules$is_allowed, panel), list(is_edge = rules$is_allowed)))
+    return(solved(rules$is_allowed))
   }
   price <- settings$penalty * log(panel$freedom)
-  is_edge <- rules$is_required | rules$is_allowed & first_guesses(panel, rules, reduced, price / 2)
-  repeat {
-    solution <- corrected_weights(is_edge, panel)
-    gains <- edge_gains(solution, is_edge, panel) * (rules$is_allowed & !is_edge)
+  add_some <- function(solution) {
+    gains <- edge_gains(solution, solution$is_edge, panel) * (rules$is_allowed & !solution$is_edge)
     is_added <- is_column_best(gains) & gains > price / 2
-    if (!any(is_added)) break
-    is_edge <- is_edge | is_added
+    if (any(is_added)) solved(solution$is_edge | is_added)
   }
-  while (any(is_edge & !rules$is_required)) {
-    losses <- replace(edge_losses(solution, is_edge, panel), rules$is_required, Inf)
+  drop_some <- function(solution) {
+    if (!any(solution$is_edge & !rules$is_required)) {
+      return(NULL)
+    }
+    losses <- replace(edge_losses(solution, solution$is_edge, panel), rules$is_required, Inf)
     is_dropped <- is_column_best(-losses) & losses < price
-    if (!any(is_dropped)) break
-    is_edge <- is_edge & !is_dropped
-    solution <- corrected_weights(is_edge, panel)
+    if (any(is_dropped)) solved(solution$is_edge & !is_dropped)
   }
-  c(solution, list(is_edge = is_edge))
+  is_edge <- rules$is_required | rules$is_allowed & first_guesses(panel, rules, reduced, price / 2)
+  stepwise(stepwise(solved(is_edge), add_some), drop_some)
 }
 
 is_column_best <- function(values) row(values) == max.col(t(values), "first")[col(values)]
@@ -212,30 +216,34 @@ panel_model <- function(panel, data, place, found, solution, ...) {
   model
 }
 
-correction_doubts <- function(model) {
+fewer_visits_advice <-
+  "`longitudinal_lingam()` needs fewer visits, but takes subjects' levels for lagged effects."
+
+correction_caveats <- function(model) {
   steps <- model$diagnostics$subjects$steps
-  doubts <- list()
+  caveats <- list()
   if (!model$stats$converged) {
     problem <- "The correction for short series has no solution, so the weights cannot be trusted."
-    doubts$unsolved <- new_doubt("no_correction", problem, c(
+    caveats$unsolved <- new_caveat("no_correction", problem, c(
       problem, "The nearest weights are given, without standard errors.",
       "That happens with few visits and a long memory, or with a trend.",
-      "Adjust for a trend with `covariates = ~ factor(visit)`, or try `longitudinal_lingam()`."
+      trend_advice(model), fewer_visits_advice
     ))
   }
   if (steps < 3) {
     problem <- paste0("Subjects have only ", signif(steps, 2), " visits with a complete past on ",
                       "average, so the lagged weights are poorly determined.")
-    doubts$short <- new_doubt("few_visits", problem, c(
-      problem, "They need three or more. Use fewer lags, or try `longitudinal_lingam()`."
+    caveats$short <- new_caveat("few_visits", problem, c(
+      problem, paste0("They need three or more.", if (model$settings$lags > 1) " Use fewer lags."),
+      fewer_visits_advice
     ))
   }
-  absorbed <- model$covariates$names[as.logical(model$covariates$spans[[1]]$is_aliased)]
+  absorbed <- model$covariates$names[as.logical(model$covariates$aliasing[[1]]$is_aliased)]
   if (length(absorbed) > 0) {
-    doubts$absorbed <- new_doubt(NULL, warning = NULL, paste0(
+    caveats$absorbed <- new_caveat(NULL, warning = NULL, paste0(
       "Absorbed by the subjects' own levels, so with no effect to estimate: ",
       name_list(absorbed), "."
     ))
   }
-  unname(doubts)
+  unname(caveats)
 }

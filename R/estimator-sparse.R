@@ -63,26 +63,18 @@ sparse_lingam <- with_fit_options(
   function(X, ..., max_parents = NULL) {
     settings <- checked_options()
     if (!is.null(max_parents)) settings$max_parents <- check_count(max_parents, "max_parents", 0)
-    check_sparse_memory(X, settings$prior)
-    read <- function(X) as_dataset(X, coded = two_levels)
-    estimate("sparse", read_dataset(X, settings, read), settings)
+    check_search_memory(X, settings$prior, sparse_bytes)
+    estimate("sparse", X, settings)
   }
 )
 
 estimator_sparse <- function() {
   new_estimator(
     label = "Sparse LiNGAM", entry = sparse_lingam, fit = fit_sparse, needs_more_rows = FALSE,
-    roles = c("outcome", "imputation"),
-    types = c("linear", "logistic"), resampling = half_resampling, doubts = separation_doubts,
+    roles = c("outcome", "imputation"), types = c("linear", "logistic"), coded = two_levels,
+    resampling = half_resampling, caveats = separation_caveats,
     tune = function(data, settings) {
-      rows <- table_size(data) - covariate_count(data)
-      if (rows < least_rows) {
-        fail("too_few_rows",
-             paste0("There must be at least ", least_rows, " rows",
-                    if (!is.null(data$covariates)) " beyond the covariates", ", not ", rows, "."),
-             transpose_advice(data$row_names, data$variables),
-             if (length(data$missing) > 0) emptiest_advice(data$missing))
-      }
+      check_rows_for_search(data)
       # A resample must not change the type of an equation.
       c(settings, data$facts[c("two_valued", "least", "greatest")])
     }
@@ -94,21 +86,10 @@ sparse_bytes <- function(rows, variables, sinks) {
   8 * variables * (3 * rows + variables - min(sinks, variables)) + min(3e8, 3e4 * variables)
 }
 
-sparse_memory_advice <- "Use fewer variables, or name those that cause nothing as `sinks`."
-
-# It goes by the shape alone, so that a sparse Matrix is refused before it is made dense.
-check_sparse_memory <- function(X, prior) {
-  shape <- if (is_experiment(X)) rev(dim(X)) else dim(X)
-  if (length(shape) == 2 && shape[2] <= most_variables) {
-    check_memory(sparse_bytes(shape[1], shape[2], length(prior$sinks)), sparse_memory_advice)
-  }
-}
-
 fit_sparse <- function(data, settings, prior) {
   rows <- nrow(data$values)
   lists <- prior_lists(prior, data$variables)
-  most <- min(settings$max_parents, effective_rows(data) %/% 2)
-  check_room_for_required(lists$required, most, data$variables)
+  most <- most_parents(data, settings, lists)
   options <- list(penalty = settings$penalty, max_parents = most, simd = simd_level(),
                   is_two_valued = settings$two_valued, effective_rows = effective_rows(data),
                   unadjusted = data$unadjusted %||% data$values,
@@ -117,33 +98,10 @@ fit_sparse <- function(data, settings, prior) {
   result <- core_fit_sparse(data$values, lists, options, settings$report)
   if (!is.null(result$failure)) {
     fail_memory(sparse_bytes(rows, length(data$variables), sum(lists$is_sink)),
-                sparse_memory_advice)
+                search_memory_advice)
   }
   check_none_determined(data, lists, result$unexplained)
   sparse_model(result, data$variables, rows, settings)
-}
-
-# A determined variable cannot be a required parent, nor do without parents.
-check_none_determined <- function(data, lists, unexplained) {
-  culprits <- intersect(lists$required$from, which(unexplained < determined_share))
-  exogenous <- which(lists$is_exogenous)
-  if (length(exogenous) > 1 && length(exogenous) < nrow(data$values) / 2) {
-    values <- data$values[, exogenous]
-    varies <- !core_column_facts(values)$constant
-    aliased <- aliased_columns(unit_scaled(values[, varies, drop = FALSE]), determined_share)
-    culprits <- c(culprits, exogenous[varies][aliased])
-  }
-  if (length(culprits) > 0) fail_prior_determined(data$variables[culprits])
-}
-
-check_room_for_required <- function(required, most, variables) {
-  crowded <- variables[tabulate(required$to, length(variables)) > most]
-  if (length(crowded) > 0) {
-    fail("prior_conflict",
-         paste0("The prior requires more than ", counted(most, "parent"), " for ",
-                name_list(crowded), "."),
-         "The limit is `max_parents`, and at most half the rows.", columns = crowded)
-  }
 }
 
 sparse_model <- function(result, variables, rows, settings) {
@@ -164,17 +122,8 @@ sparse_model <- function(result, variables, rows, settings) {
   model$nodes$intercept <- model$nodes$intercept + is_logistic * (result$log_odds - result$center)
   model$nodes$sigma[is_logistic] <- NA
   model$nodes$type[is_logistic] <- "logistic"
-  model$nodes[c("least", "greatest")] <- settings[c("least", "greatest")]
+  values <- lapply(settings[c("least", "greatest")], `[`, is_logistic)
+  model$nodes <- with_parameters(model$nodes, which(is_logistic),
+                                 Map(logistic_parameters, values$least, values$greatest))
   model
-}
-
-separation_doubts <- function(model) {
-  columns <- model$diagnostics$separated
-  if (length(columns) > 0) {
-    problem <- paste(columns_that(columns), "separated by the parents, so the size of those",
-                     "weights is not known.")
-    list(new_doubt("separation", problem, columns = columns, c(
-      problem, "They have been shrunk. The usual cause is a rare value, or a cut-off on a parent."
-    )))
-  }
 }

@@ -19,7 +19,8 @@
 #' (2005) do, by solving the corrected moment equations for each subject's own times. Panels may be
 #' unbalanced and have gaps. A subject needs `lags + 2` visits to count, and the typical one should
 #' have `lags + 3` or more. With a long memory or a trend, the equations may have no solution, and
-#' the fit then warns.
+#' the fit then warns. The correction also takes the shocks to have the same spread at all times,
+#' and leaving the study not to depend on them. The fit warns if it sees that either is not so.
 #'
 #' Edges are added by score tests and dropped by Wald tests, at the BIC's price. Standard errors
 #' allow for the correction, and from 50 subjects on also for unequal variances between subjects.
@@ -36,8 +37,9 @@
 #' @param lags The number of lags, or `"bic"` to choose it. The candidates are compared on the same
 #'   rows.
 #' @param id Tells subjects apart: the name of a column of `X`, or one value for each row.
-#' @param time Likewise, a whole number that goes up by 1 at each step, or evenly spaced dates. Give
-#'   it if rows are absent or out of order. By default, each subject's rows are consecutive times.
+#' @param time Likewise, evenly spaced numbers, dates or times. Months, quarters and years count as
+#'   even. Give it if rows are absent or out of order. By default, each subject's rows are
+#'   consecutive times.
 #' @param max_lags The most lags that `"bic"` tries. By default 10, or fewer for short series.
 #' @param prior What is known, from [prior_knowledge()]. It concerns the same-time graph, except for
 #'   arcs that have a `lag`.
@@ -69,29 +71,30 @@ var_lingam <- with_fit_options(
     settings <- checked_options()
     by_bic <- is.character(lags) && identical(tolower(lags), "bic")
     if (is.character(lags) && !by_bic) fail_argument("lags", "a whole number or \"bic\"", lags)
-    if (!by_bic) settings$lags <- check_count(lags, "lags")
+    settings$lags <- if (by_bic) "bic" else check_count(lags, "lags")
     if (!is.null(max_lags)) settings$max_lags <- check_count(max_lags, "max_lags")
-    if (check_flag(subject_effects, "subject_effects") && is.null(id)) {
+    settings$subject_effects <- check_flag(subject_effects, "subject_effects")
+    if (subject_effects && is.null(id)) {
       fail("argument", "`subject_effects` needs `id`, to tell the subjects apart.")
     }
-    refuse_imputed_series(X)
-    read <- function(X) series_dataset(X, id, time, subject_effects)
-    data <- read_dataset(X, settings, read, list(id, time))
-    estimate(if (subject_effects) "panel" else "var", data, settings)
+    estimate(if (subject_effects) "panel" else "var", X, settings, list(id = id, time = time))
   }
 )
 
 estimator_var <- function() {
   new_estimator(
-    label = "VAR-LiNGAM", entry = var_lingam, fit = fit_var, roles = c("subject", "time"),
+    label = "VAR-LiNGAM", entry = var_lingam, fit = fit_var, roles = "series",
     tune = function(data, settings) {
-      report_covariate_gaps(data, settings, has_full_past(data, settings$lags %||% 1))
-      settings$lags <- settings$lags %||%
-        lags_by_bic(data, settings$max_lags, threads_for(list(data$values), settings))
+      by_bic <- identical(settings$lags, "bic")
+      report_covariate_gaps(data, settings, has_full_past(data, if (by_bic) 1 else settings$lags))
+      if (by_bic) {
+        threads <- threads_for(list(data$values), settings)
+        settings$lags <- lags_by_bic(data, settings$max_lags, threads)
+      }
       settings
     },
     resampling = residual_resampling, class = "paralingam_var",
-    doubts = function(model) c(stationarity_doubts(model), subject_doubts(model))
+    caveats = function(model) c(stationarity_caveats(model), subject_caveats(model))
   )
 }
 
@@ -114,8 +117,9 @@ fit_var <- function(data, settings, prior) {
                         with_lagged_flags(flags, prior, nodes))
   model$diagnose <- function() {
     list(largest_root = largest_root(reduced$coefficients, threads),
-         subjects = subject_levels(data, windows, threads),
-         trending = trending_variables(data, windows, threads))
+         subjects = signs_of_subject_effects(data, windows, threads),
+         trending = trending_variables(data, windows, threads),
+         has_time_effects = has_time_effects(data, data$time[windows[, 1]], windows[, 1]))
   }
   if (is.null(adjustment)) model else with_adjustment(model, adjustment, observed$covariates)
 }
@@ -161,17 +165,17 @@ refuse_foretold <- function(columns, where = "") {
 }
 
 # A random walk's estimated root falls short of 1, but by under 20 / n in 99 cases of 100.
-stationarity_doubts <- function(model) {
+stationarity_caveats <- function(model) {
   root <- model$diagnostics$largest_root
   if (root <= max(0.9, 1 - 20 / model$n)) {
-    return(trend_doubts(model))
+    return(trend_caveats(model))
   }
   advice <- if (is.null(model$diagnostics$subjects)) {
     "Remove trends, or use differences such as `diff(X)`."
   } else {
-    trend_advice
+    trend_advice(model)
   }
-  list(new_doubt("not_stationary", "The series do not look stationary.", c(
+  list(new_caveat("not_stationary", "The series do not look stationary.", c(
     paste0("The series do not look stationary: the largest root of the fitted VAR is ",
            sprintf("%.3f", root), ", and it should be well under 1."),
     advice

@@ -1,18 +1,20 @@
 # A fit is an igraph that carries its model. Our functions read only the model, since the graph may
 # have been edited, or saved under another version of igraph.
 
-# A "plain" graph has only the weights. A "noted" one has the attributes of graphml.R too, and a
-# "full" one also has pairs and lagged edges as edges.
+# A "plain" graph has only the weights. A "noted" one has the attributes of convert-graphml.R too,
+# and a "full" one also has pairs and lagged edges as edges.
 graph_of <- function(model, detail = "noted") {
-  nodes <- model$nodes
+  # A data frame's columns are slow to reach.
+  nodes <- unclass(model$nodes)
   variables <- variable_nodes(nodes)
-  edges <- edges_and_pairs(model)
+  edges <- model$edges
   vertices <- list(name = in_utf8(nodes$name[variables]), order = nodes$place[variables],
                    intercept = nodes$intercept[variables], sigma = nodes$sigma[variables],
                    determined = nodes$determined[variables])
   if (detail != "plain") vertices <- c(vertices, vertex_notes(model, edges))
   is_full <- detail == "full"
-  edges <- lapply(edges, `[`, is_full | edges$from %in% variables & edges$kind == "directed")
+  is_drawn <- is_full | edges$from %in% variables & edges$kind == "directed"
+  edges <- lapply(unclass(edges), `[`, is_drawn)
   weights <- list(weight = as.double(edges$estimate), standardized = as.double(edges$standardized))
   if (detail != "plain" && length(edges) > 0) {
     weights <- c(weights, edge_notes(nodes, edges, is_full))
@@ -69,7 +71,7 @@ total_rows <- function(models) sum(vapply(models, `[[`, integer(1), "n"))
 # Binds the data frames that `make(model, index)` gives, with a `group` column if there are groups.
 by_group <- function(models, make) {
   tables <- Map(make, unname(models), seq_along(models))
-  table <- do.call(rbind, tables)
+  table <- if (length(tables) == 1) tables[[1]] else do.call(rbind, tables)
   if (!is.null(names(models))) {
     table <- list2DF(c(list(group = rep(names(models), vapply(tables, nrow, integer(1)))), table))
   }

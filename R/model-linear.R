@@ -9,7 +9,8 @@ linear_model <- function(nodes, regressions, rows, settings, flags, diagnostics 
   estimates$intercept <- estimates$sigma <- rep(NA_real_, length(variables))
   if (!is.null(edges)) {
     shifts <- numeric(length(variables))
-    shifts[unique(edges$to)] <- rowsum(edges$estimate * estimates$center[edges$from], edges$to)
+    shifts[unique(edges$to)] <-
+      rowsum(edges$estimate * estimates$center[edges$from], edges$to, reorder = FALSE)
     estimates$intercept <- estimates$center[variables] - shifts
     freedom <- rows - tabulate(edges$to, length(variables)) - 1
     sigma <- (estimates$scale * regressions$unexplained)[variables] * sqrt(rows / freedom)

@@ -12,7 +12,7 @@ new_model <- function(nodes, place, estimates, edges, n, stats, diagnostics = li
   nodes$place <- place[variable]
   if (!is.null(edges)) {
     edges <- plain_frame(list(
-      from = edges$from, to = edges$to, kind = edges$kind %||% rep("directed", length(edges$to)),
+      from = edges$from, to = edges$to, kind = rep("directed", length(edges$to)),
       estimate = edges$estimate, standardized = edges$standardized
     ))
   }
@@ -22,30 +22,22 @@ new_model <- function(nodes, place, estimates, edges, n, stats, diagnostics = li
 
 node_estimates <- c("center", "scale", "intercept", "sigma", "determined", "skewness", "kurtosis")
 
-# Adds how the model was made, and on what.
-stored_model <- function(model, data, extreme, method, settings, prior, group, groups) {
-  diagnostics <- c(model$diagnostics, if (!is.null(model$diagnose)) model$diagnose(),
-                   list(extreme = extreme))
-  kept <- c("values", "variables", "row_names", "omitted", "subject", "time", "position",
-            "table_rows", "imputation", "covariates", "given", "outcome", "has_levels", "ids",
-            "visits", "lags")
-  stored <- list(
-    format_version = format_version, method = method, nodes = model$nodes, edges = model$edges,
-    n = model$n, omitted = data$omitted, sources = data$sources, levels = data$levels,
-    data = if (settings$keep_data) data[names(data) %in% kept], diagnostics = diagnostics,
-    settings = settings, prior = prior, stats = model$stats, group = group, groups = groups
-  )
-  stored$covariates <- c(data$recipe, model$covariates)
-  stored$step <- data$step
+# Adds how the model was made, and on what. `run` has the fields that CONTRIBUTING.md lists as such.
+stored_model <- function(model, data, run) {
+  if (!is.null(model$diagnose)) model$diagnostics <- c(model$diagnostics, model$diagnose())
+  model[c("diagnose", "fallback")] <- NULL
+  stored <- c(list(format_version = format_version), run, model,
+              list(specification = without_used_prior(data$specification, run$prior),
+                   omitted = data$omitted, levels = data$levels,
+                   data = if (run$settings$keep_data) kept_dataset(data)))
   stored$dropped <- data$dropped
-  stored$request <- data$request
-  for (field in c("outcome", "imputations", "subjects", "visits")) stored[[field]] <- model[[field]]
+  for (role in roles_of(stored)) stored <- role$store(stored, data)
   validated_model(stored)
 }
 
 validated_model <- function(model) {
-  nodes <- model$nodes
-  edges <- model$edges
+  nodes <- unclass(model$nodes)
+  edges <- unclass(model$edges)
   variables <- variable_nodes(nodes)
   is_directed <- edges$kind == "directed"
   holds <- c(
@@ -58,7 +50,7 @@ validated_model <- function(model) {
       !any(is_directed & nodes$place[edges$from] >= nodes$place[edges$to], na.rm = TRUE),
     "its data have its variables" =
       is.null(model$data) ||
-      identical(model$data$variables, unique(base_names(nodes)[setdiff(variables, model$outcome)]))
+      identical(model$data$variables, unique(base_names(nodes)[measured_nodes(model)]))
   )
   if (!all(holds)) {
     fail("invalid_model", paste0("This model is damaged: it is not true that ",
@@ -70,20 +62,39 @@ validated_model <- function(model) {
 
 variables_of <- function(model) model$nodes$name[variable_nodes(model$nodes)]
 
+# The table's names for them. With visits, each stands for several nodes.
+column_names <- function(model) unique(base_names(model$nodes)[variable_nodes(model$nodes)])
+
 # The variables' nodes, causes first.
-order_of <- function(model) order(model$nodes$place, na.last = NA)
+order_of <- function(model) order(model$nodes$place, na.last = NA, method = "radix")
 
 # Those that are not determined, and so have noise.
 free_nodes <- function(model) setdiff(order_of(model), which(model$nodes$determined))
 
-# Those of them whose noise is added to their signal, as the checks assume.
-additive_nodes <- function(model) setdiff(free_nodes(model), which(is_nonlinear(model$nodes)))
+# Those of them whose noise is known in each row, as the checks assume.
+noisy_nodes <- function(model) setdiff(free_nodes(model), which(!has_residuals(model$nodes)))
+
+# The variables that are columns of the data's `values`, and were put in order: all but an outcome.
+measured_nodes <- function(model) {
+  variables <- variable_nodes(model$nodes)
+  variables[!variables %in% model$outcome]
+}
+
+# The directed edges, and then any pairs.
+all_edges <- function(model) {
+  model$edges %||% fail("no_edges", "This needs edges, and the fit has only an order.",
+                        "Fit again without `edges = \"none\"`.")
+}
 
 # The directed edges.
 edges_of <- function(model) {
-  edges <- model$edges %||% fail("no_edges", "This needs edges, and the fit has only an order.",
-                                 "Fit again without `edges = \"none\"`.")
-  if (all(edges$kind == "directed")) edges else edges[edges$kind == "directed", ]
+  edges <- all_edges(model)
+  is_directed <- edges$kind == "directed"
+  if (all(is_directed) && is.null(edges$verdict)) {
+    return(edges)
+  }
+  edges <- unclass(edges)[!names(edges) %in% c("p.value", "verdict")]
+  plain_frame(lapply(edges, `[`, is_directed))
 }
 
 edge_count <- function(model) if (is.null(model$edges)) NA_integer_ else nrow(edges_of(model))
@@ -99,17 +110,9 @@ has_positions <- function(model) {
   is_whole || isFALSE(is.na(model$data$table_rows))
 }
 
-# The number of rows behind each node's equation.
-node_rows <- function(model) {
-  if (has_visits(model$nodes)) model$visits$subjects[model$nodes$visit] else
-    rep(model$n, nrow(model$nodes))
-}
-
 label_of <- function(model) find_estimator(model$method)$label
 
 in_causal_order <- function(nodes, from, to) {
   order(nodes$visit[to], arc_lags(nodes, from, to), nodes$place[nodes$column[from]],
         nodes$place[to])
 }
-
-plain_frame <- function(columns) list2DF(columns[!vapply(columns, is.null, logical(1))])

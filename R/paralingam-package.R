@@ -1,7 +1,8 @@
 #' @section Where to start:
-#' [paralingam()] fits a graph, or [sparse_lingam()] if rows are few, or [confounded_lingam()] if a
-#' cause may be missing. [check_assumptions()] and [check_edges()] say whether to believe it,
-#' [bootstrap_lingam()] says how stable it is, and [total_effects()] estimates effects from it.
+#' [paralingam()] fits a linear graph, [additive_lingam()] one with curves, scales and categories,
+#' [sparse_lingam()] one from few rows, and [confounded_lingam()] one that may lack a cause.
+#' [check_assumptions()] and [check_edges()] say whether to believe it, and [bootstrap_lingam()] how
+#' stable it is. [total_effects()] and [intervention_effects()] estimate effects from it.
 #' `vignette("paralingam")` walks through a first fit, and `vignette("accuracy")` says how far to
 #' trust one.
 #'

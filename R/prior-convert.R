@@ -15,6 +15,8 @@
 #' @param directed Should the directed edges of `x` bind too? They then become required arcs, and a
 #'   cycle among them is an error. Undirected and conflicting edges stay open. A score-based learner
 #'   such as `bnlearn::hc()` directs some edges arbitrarily, so pass its `bnlearn::cpdag()`.
+#'   With Gaussian noise LiNGAM cannot direct edges, so use `TRUE` then. A fit warns if it reverses
+#'   one of them on such noise.
 #' @return An object as from [prior_knowledge()].
 #' @examplesIf requireNamespace("pcalg", quietly = TRUE)
 #' set.seed(1)
@@ -37,8 +39,33 @@ as_prior_knowledge <- function(x, directed = FALSE) {
     }
     data.frame(from = rownames(marks)[ends[, 1]], to = rownames(marks)[ends[, 2]])
   }
-  prior_knowledge(blacklist = arcs(!marks & !t(marks)),
-                  whitelist = if (directed) arcs(marks & !t(marks)))
+  is_directed <- marks & !t(marks)
+  prior <- prior_knowledge(blacklist = arcs(!marks & !t(marks)),
+                           whitelist = if (directed) arcs(is_directed))
+  is_learnt <- is.null(model) & (!is.matrix(x) | identical(attr(x, "type"), "cpdag"))
+  if (all(!directed, is_learnt, any(is_directed))) prior$discarded <- arcs(is_directed)
+  prior
+}
+
+# A prior keeps the directions that it has `discarded`. With Gaussian noise they were all there was.
+discarded_direction_caveats <- function(model) {
+  discarded <- model$prior$discarded
+  if (is.null(discarded) || is.null(model$edges)) {
+    return(NULL)
+  }
+  names <- model$nodes$name
+  edges <- edges_of(model)
+  is_gaussian <- names %in% gaussian_looking(model)
+  is_turned <- is_gaussian[edges$from] & is_gaussian[edges$to] &
+    arc_text(names[edges$to], names[edges$from]) %in% arc_text(discarded$from, discarded$to)
+  if (any(is_turned)) {
+    ends <- lapply(edges[is_turned, c("from", "to")], function(end) names[end])
+    problem <- paste0("The prior's graph directed ", listed(arc_text(ends$to, ends$from), 3),
+                      ", and the fit has the reverse on noise that looks Gaussian.")
+    list(new_caveat("discarded_directions", problem, columns = union(ends$from, ends$to), c(
+      problem, "To keep that graph's directions, use `as_prior_knowledge(directed = TRUE)`."
+    )))
+  }
 }
 
 # A named logical matrix, [from, to]. An edge that is not directed is marked both ways.

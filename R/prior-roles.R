@@ -1,5 +1,26 @@
 # What a prior says of covariates, the outcome and dropped columns, which take no part in the order.
 
+# The `prior` that was given, as it applies to these variables.
+prior_for <- function(estimator, data, prior) {
+  if (length(prior$last) > 0) prior$sinks <- c(prior$sinks, prior$last)
+  prior <- without_dropped(without_covariates(prior, data), data)
+  check_outcome_is_last(prior, data)
+  if (!takes_times(estimator) && is.null(data$response)) warn_of_closed_prior(prior, data$variables)
+  if (!takes_times(estimator)) check_no_lags(prior)
+  if (!"visits" %in% estimator$roles) check_no_visits(prior)
+  prior
+}
+
+warn_of_closed_prior <- function(prior, variables) {
+  is_all <- c(sinks = all(variables %in% prior$sinks),
+              exogenous = all(variables %in% prior$exogenous))
+  if (length(variables) > 1 && any(is_all)) {
+    caution("closed_prior",
+            paste0("Every variable is in `", names(which(is_all))[1], "`, so no edge is allowed."),
+            "Name only those that cannot be causes as `sinks`, or effects as `exogenous`.")
+  }
+}
+
 # Covariates come first and cause everything. A prior may say so, but nothing against it.
 without_covariates <- function(prior, data) {
   names <- intersect(prior_variables(prior), data$recipe$sources)
@@ -42,8 +63,9 @@ check_outcome_is_last <- function(prior, data) {
   }
   locate(prior_variables(prior), c(data$variables, name), "prior")
   early <- unlist(utils::head(prior$tiers, -1))
-  if (name %in% c(prior$exogenous, prior$whitelist$from, early)) {
-    fail("prior_conflict", paste0("The prior makes the outcome ", quoted(name), " a cause."),
+  name <- intersect(name, c(prior$exogenous, prior$whitelist$from, early))
+  if (length(name) > 0) {
+    fail("prior_conflict", paste0("The prior makes the outcome ", quoted(name[1]), " a cause."),
          "An outcome is last. Leave it out of the prior, or drop the columns that come after it.",
          columns = name)
   }
@@ -54,7 +76,9 @@ without_names <- function(prior, names) {
     return(prior)
   }
   prior$tiers <- Filter(length, lapply(prior$tiers, setdiff, names))
-  for (part in c("exogenous", "sinks")) prior[[part]] <- setdiff(prior[[part]], names)
+  for (part in intersect(c("exogenous", "sinks", "last"), names(prior))) {
+    prior[[part]] <- setdiff(prior[[part]], names)
+  }
   for (part in intersect(c("blacklist", "whitelist", "lagged", "at_visits"), names(prior))) {
     arcs <- prior[[part]]
     prior[[part]] <- arcs[!arcs$from %in% names & !arcs$to %in% names, ]

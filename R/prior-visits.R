@@ -46,17 +46,3 @@ arcs_within_lags <- function(model, from, to) {
   arcs <- plain_frame(named_arcs(model$nodes, from, to))
   arcs[arcs$lag %in% 0:model$settings$lags, ]
 }
-
-# As `barred_arcs()`. A visit's sink can still cause what comes later.
-barred_at_visits <- function(model) {
-  variables <- column_names(model)
-  arcs <- lapply(seq_len(nrow(model$visits)), function(visit) {
-    lags <- min(model$settings$lags, visit - 1)
-    own <- list(nodes = new_nodes(variables, lags),
-                prior = prior_at(model$prior, model$visits$visit[visit], lags))
-    barred <- barred_arcs(own)
-    barred[1:2] <- lapply(barred[1:2], function(k) columns_at(visit - 0:lags, length(variables))[k])
-    barred
-  })
-  do.call(Map, c(list(c), arcs))
-}

@@ -17,12 +17,14 @@
 #' @param tiers A list of character vectors, earliest first. A variable comes after all earlier
 #'   tiers and cannot cause them. Variables in no tier are unconstrained.
 #' @param exogenous Variables that have no parents and come first.
-#' @param sinks Variables that have no children and come last.
+#' @param sinks Variables that have no children and come last. They cannot cause an `outcome`
+#'   either, and the fit warns if that drops a clear edge.
+#' @param last Like `sinks`, but they may cause the `outcome`.
 #' @param blacklist,whitelist Forbidden and required arcs, as in bnlearn: a data frame or matrix
 #'   with columns `from` and `to`, or one arc as `c(from, to)`. A required arc is never pruned.
 #'   A `lag` column says how many steps `from` comes before `to`, and a `visit` column holds an arc
 #'   to one visit of [longitudinal_lingam()]. So rows of [tidy()][tidy.paralingam] can be passed
-#'   back.
+#'   back. Rows that a `weight` of 0 marks as absent are left out of a whitelist.
 #' @return An object for the `prior` argument of [paralingam()] and its variants.
 #' @seealso [as_prior_knowledge()] makes one from the result of pcalg or bnlearn.
 #' @examplesIf requireNamespace("survival", quietly = TRUE)
@@ -35,9 +37,9 @@
 #' paralingam(X, prior = prior, na_action = "omit")
 #' @export
 prior_knowledge <- function(tiers = NULL, exogenous = NULL, sinks = NULL, blacklist = NULL,
-                            whitelist = NULL) {
+                            whitelist = NULL, last = NULL) {
   banned <- checked_arcs(blacklist, "blacklist")
-  required <- checked_arcs(whitelist, "whitelist")
+  required <- checked_arcs(present_arcs(whitelist), "whitelist")
   at_visits <- visit_arcs(banned, required)
   banned <- banned[is.na(banned$visit), c("from", "to", "lag")]
   required <- required[is.na(required$visit), c("from", "to", "lag")]
@@ -50,6 +52,7 @@ prior_knowledge <- function(tiers = NULL, exogenous = NULL, sinks = NULL, blackl
     class = "paralingam_prior"
   )
   prior$at_visits <- at_visits
+  if (length(last) > 0) prior$last <- setdiff(check_names(last, "last"), prior$sinks)
   prior_lists(prior, prior_variables(prior))
   for (visit in unique(at_visits$visit)) prior_at(prior, visit, Inf)
   prior
@@ -143,7 +146,7 @@ arc_ends <- function(arcs) {
 }
 
 prior_variables <- function(prior) {
-  names <- c(prior[c("tiers", "exogenous", "sinks", "blacklist", "whitelist")],
+  names <- c(prior[c("tiers", "exogenous", "sinks", "last", "blacklist", "whitelist")],
              prior$lagged[c("from", "to")], prior$at_visits[c("from", "to")])
   as.character(unique(unlist(names, use.names = FALSE)))
 }
@@ -158,6 +161,7 @@ print.paralingam_prior <- function(x, ...) {
   if (length(tiers) > 10) say("... and ", counted(length(tiers) - 10, "more tier"))
   if (length(prior$exogenous) > 0) say("Exogenous: ", name_list(prior$exogenous, 8))
   if (length(prior$sinks) > 0) say("Sinks: ", name_list(prior$sinks, 8))
+  if (length(prior$last) > 0) say("Last among the variables: ", name_list(prior$last, 8))
   say_arcs <- function(title, arcs, required) {
     own <- prior$at_visits[prior$at_visits$required == required, ]
     texts <- c(arc_text(arcs$from, arcs$to),

@@ -46,8 +46,11 @@ would discard the directions that LiNGAM finds.
 \item \code{as_gauss_pardag()}: a pcalg \code{GaussParDAG}, with the weights, intercepts and error variances.
 \item \code{as_amat()}: a 0/1 matrix in pcalg's orientation, \strong{[to, from]}, for \code{pcalg::gac()} and
 \code{pcalg::adjustment()}. It is the transpose of \code{\link[=adjacency_matrix]{adjacency_matrix()}}'s.
-\item \code{as_dagitty()}: a dagitty graph with the weights as \code{beta}. Names with a double quote, a
-backslash or a control character are refused, as are those that dagitty reserves.
+\item \code{as_dagitty()}: a dagitty graph with the weights as \code{beta}, and on \verb{<->} the covariances. Arcs
+into a logistic or Cox equation have none, nor do those from a transformed covariate or a
+factor of three or more levels: \code{dagitty::simulateSEM()} makes those up, so use \code{simulate()}.
+Names with a double quote, a backslash or a control character are refused, as are those that
+dagitty reserves.
 \item \code{as_lavaan()}: lavaan model syntax, as one string. It fixes at zero the covariances that
 \code{lavaan::sem()} would add by itself. Names that are not plain R names, or that lavaan would
 read as syntax, are refused.

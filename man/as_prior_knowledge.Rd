@@ -15,7 +15,9 @@ Python's lingam, with -1 for unknown, are about paths and are refused.}
 
 \item{directed}{Should the directed edges of \code{x} bind too? They then become required arcs, and a
 cycle among them is an error. Undirected and conflicting edges stay open. A score-based learner
-such as \code{bnlearn::hc()} directs some edges arbitrarily, so pass its \code{bnlearn::cpdag()}.}
+such as \code{bnlearn::hc()} directs some edges arbitrarily, so pass its \code{bnlearn::cpdag()}.
+With Gaussian noise LiNGAM cannot direct edges, so use \code{TRUE} then. A fit warns if it reverses
+one of them on such noise.}
 }
 \value{
 An object as from \code{\link[=prior_knowledge]{prior_knowledge()}}.

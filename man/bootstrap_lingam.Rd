@@ -57,7 +57,8 @@ repeated rows look like dependence.
 
 Rows of one patient, family or centre are not independent, and drawing them one by one makes
 intervals too narrow. \code{cluster} draws them together. Under 30 clusters get a warning, and under
-four are refused. The fit's own edges were still priced as if its rows were independent.
+four are refused. The fit's own edges were still priced as if its rows were independent. If
+the fit found repeated rows, they are drawn together by default.
 
 With imputations, each replicate draws from one of the completed tables, so the intervals carry
 the doubt between them.
@@ -72,9 +73,11 @@ wrap the call in \code{\link[progressr:with_progress]{progressr::with_progress()
 
 \section{Degenerate resamples}{
 A resample with a constant column, or with more determined variables than the fit has, cannot be
-compared with it. Such resamples are counted, reported in one warning, and left out. One that
-only lacks a level of a covariate is kept, without that level's effect. A resample holds only
-about 63\% of the distinct rows, so a table with nearly that many variables is refused.
+compared with it. Such resamples are counted, reported in one warning, and left out.
+\code{\link[=sparse_lingam]{sparse_lingam()}} keeps them, and gives a constant column no edges, so a rare variable's edges
+have low probabilities. One that only lacks a level of a covariate is kept, without that level's
+effect. A resample holds only about 63\% of the distinct rows, so except for \code{\link[=sparse_lingam]{sparse_lingam()}} a
+table with nearly that many variables is refused.
 }
 
 \section{Other warnings}{

@@ -15,20 +15,23 @@ ica_lingam(
   constant = c("fail", "drop"),
   keep_data = TRUE,
   threads = NULL,
-  progress = interactive()
+  progress = interactive(),
+  assay = NULL
 )
 }
 \arguments{
 \item{X}{A data frame or matrix with one numeric column for each variable, and more rows than
 columns. At most 30,000 columns. Those without names become \code{V1}, \code{V2}, and so on. Logical
-and two-valued columns are used as numbers, with a warning. It may also be a
-SummarizedExperiment, or the imputations of \code{mice::mice()}.}
+and two-valued columns are used as numbers, with a warning. It may also be multiple
+imputations, a SummarizedExperiment, an ExpressionSet, or the result of \code{limma::voom()}, whose
+weights are not used.}
 
 \item{...}{Must be empty: give options by name.}
 
 \item{covariates}{What to adjust for: names of columns, or a one-sided formula as \code{\link[=lm]{lm()}} reads
 it, such as \code{~ sex + splines::ns(age, 3)}. The columns that it uses are not variables. For a
-SummarizedExperiment they come from \code{colData}. It may make at most 5,000 columns.}
+Bioconductor object they come from its notes on the samples, such as \code{colData}. It may make at
+most 5,000 columns. Summaries in it, such as \code{mean(age)}, keep their values for new data.}
 
 \item{outcome}{The name of a two-valued column, or a one-sided formula such as \code{~ status == 2} or
 \code{~ survival::Surv(time, status)}. The columns that it uses are not variables.}
@@ -54,6 +57,9 @@ Small problems use one. The environment variable \code{PARALINGAM_SIMD} forces o
 \code{backend_info()$simd_levels}.}
 
 \item{progress}{Show a progress bar on long fits?}
+
+\item{assay}{For a SummarizedExperiment, the name of the assay to use, such as \code{"logcounts"}. By
+default the first, with a warning if there are others. New data use the same one.}
 }
 \value{
 An \link[igraph:aaa-igraph-package]{igraph} of class \code{paralingam}. Vertices have \code{name},

@@ -20,7 +20,8 @@ longitudinal_lingam(
   backend = c("auto", "cpu", "cuda"),
   threads = NULL,
   search = c("best_first", "threshold", "exhaustive"),
-  progress = interactive()
+  progress = interactive(),
+  assay = NULL
 )
 }
 \arguments{
@@ -68,6 +69,9 @@ Small problems use one. The environment variable \code{PARALINGAM_SIMD} forces o
 paper, and \code{"exhaustive"} tests every pair at every step.}
 
 \item{progress}{Show a progress bar on long fits?}
+
+\item{assay}{For a SummarizedExperiment, the name of the assay to use, such as \code{"logcounts"}. By
+default the first, with a warning if there are others. New data use the same one.}
 }
 \value{
 A fit as from \code{\link[=paralingam]{paralingam()}}, with a vertex for each variable at each visit, named as in
@@ -83,8 +87,11 @@ residuals give that visit's causal order. Same-visit and lagged edges are then c
 }
 \details{
 A visit uses the subjects that are complete for it and for its lags, so subjects may drop out or
-miss a visit. That is sound if missing a visit depends only on those lags and the covariates.
-Visits need not be evenly spaced.
+miss a visit. That is sound if missing a visit depends only on those lags and the covariates. If
+it depends on the values that the missed visit would have had, as when the sickest stay away,
+weights are biased and false edges appear among that visit's variables, and nothing in the data
+shows it. Either way, later visits describe only those who stayed. Visits need not be evenly
+spaced.
 
 The first \code{lags} visits lack some of their past. Whatever that past did to two variables looks
 like an edge between them, so trust those visits less. Subjects have no levels of their own here:

@@ -20,7 +20,8 @@ multigroup_lingam(
   backend = c("auto", "cpu", "cuda"),
   threads = NULL,
   search = c("best_first", "threshold", "exhaustive"),
-  progress = interactive()
+  progress = interactive(),
+  assay = NULL
 )
 }
 \arguments{
@@ -37,7 +38,8 @@ rounding.}
 
 \item{covariates}{What to adjust for: names of columns, or a one-sided formula as \code{\link[=lm]{lm()}} reads
 it, such as \code{~ sex + splines::ns(age, 3)}. The columns that it uses are not variables. For a
-SummarizedExperiment they come from \code{colData}. It may make at most 5,000 columns.}
+Bioconductor object they come from its notes on the samples, such as \code{colData}. It may make at
+most 5,000 columns. Summaries in it, such as \code{mean(age)}, keep their values for new data.}
 
 \item{outcome}{The name of a two-valued column, or a one-sided formula such as \code{~ status == 2} or
 \code{~ survival::Surv(time, status)}. The columns that it uses are not variables.}
@@ -72,6 +74,9 @@ Small problems use one. The environment variable \code{PARALINGAM_SIMD} forces o
 paper, and \code{"exhaustive"} tests every pair at every step.}
 
 \item{progress}{Show a progress bar on long fits?}
+
+\item{assay}{For a SummarizedExperiment, the name of the assay to use, such as \code{"logcounts"}. By
+default the first, with a warning if there are others. New data use the same one.}
 }
 \value{
 A list of class \code{paralingam_groups}, with one fit for each group, by name.

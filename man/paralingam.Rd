@@ -19,14 +19,16 @@ paralingam(
   backend = c("auto", "cpu", "cuda"),
   threads = NULL,
   search = c("best_first", "threshold", "exhaustive"),
-  progress = interactive()
+  progress = interactive(),
+  assay = NULL
 )
 }
 \arguments{
 \item{X}{A data frame or matrix with one numeric column for each variable, and more rows than
 columns. At most 30,000 columns. Those without names become \code{V1}, \code{V2}, and so on. Logical
-and two-valued columns are used as numbers, with a warning. It may also be a
-SummarizedExperiment, or the imputations of \code{mice::mice()}.}
+and two-valued columns are used as numbers, with a warning. It may also be multiple
+imputations, a SummarizedExperiment, an ExpressionSet, or the result of \code{limma::voom()}, whose
+weights are not used.}
 
 \item{...}{Must be empty: give options by name.}
 
@@ -35,7 +37,8 @@ rounding.}
 
 \item{covariates}{What to adjust for: names of columns, or a one-sided formula as \code{\link[=lm]{lm()}} reads
 it, such as \code{~ sex + splines::ns(age, 3)}. The columns that it uses are not variables. For a
-SummarizedExperiment they come from \code{colData}. It may make at most 5,000 columns.}
+Bioconductor object they come from its notes on the samples, such as \code{colData}. It may make at
+most 5,000 columns. Summaries in it, such as \code{mean(age)}, keep their values for new data.}
 
 \item{outcome}{The name of a two-valued column, or a one-sided formula such as \code{~ status == 2} or
 \code{~ survival::Surv(time, status)}. The columns that it uses are not variables.}
@@ -70,6 +73,9 @@ Small problems use one. The environment variable \code{PARALINGAM_SIMD} forces o
 paper, and \code{"exhaustive"} tests every pair at every step.}
 
 \item{progress}{Show a progress bar on long fits?}
+
+\item{assay}{For a SummarizedExperiment, the name of the assay to use, such as \code{"logcounts"}. By
+default the first, with a warning if there are others. New data use the same one.}
 }
 \value{
 An \link[igraph:aaa-igraph-package]{igraph} of class \code{paralingam}. Vertices have \code{name},
@@ -110,14 +116,31 @@ if it is a \code{Surv()} time. It takes no part in the order. Its parents are ch
 BIC, which for Cox counts events and not rows, at a price of at least twice the logarithm of the
 number of candidates. Weights into it are those of \code{\link[=glm]{glm()}} or \code{survival::coxph()}: conditional
 log odds of the greater value or second level, or log hazard ratios. The fit warns of separation,
-and of under five events a coefficient. It does not test whether the hazards are proportional.
+and of under five events a coefficient. \code{\link[=check_assumptions]{check_assumptions()}} tests for curved risks, and for
+hazards that are not proportional.
+
+With \code{strata(site)} among the \code{covariates}, a Cox equation has a baseline hazard for each site in
+place of a coefficient, so the sites' hazards need not be proportional. Other equations take it
+for a factor. \code{strata(site, sex)} has one for each combination. It must be a term of its own,
+without options.
+}
+
+\section{Competing causes}{
+With \code{outcome = ~ survival::Surv(time, factor(status))}, the first level is censoring. Each other
+level that occurs is a vertex, with its own parents and a Cox equation for its cause-specific
+hazard. It is named by its level, in a prior too, so give the factor \code{labels}. A weight of 0 does
+not mean that the risk of that cause stays the same: what raises one hazard leaves fewer subjects
+for the others. \link[=predict.paralingam]{predict()} gives the cumulative incidences. Every cause ends
+the follow-up, so states that a subject passes through are not modelled.
 }
 
 \section{Multiple imputation}{
-For a \code{mids} from \code{mice::mice()}, one graph is found from the completed tables together. Edges
-are priced at the rows of one table, and \code{penalty} is divided by the square of the share of cells
-that was observed. Weights and effects are pooled by Rubin's rules. \code{vignette("clinical")} says
-when this is sound.
+\code{X} may be a \code{mids} from \code{mice::mice()}, or a long table of imputations as mice, SAS, SPSS or
+Stata write it. One graph is found from the completed tables together. Edges are priced at the
+rows of one table, and \code{penalty} is divided by the square of the share of cells that was
+observed. Edges cost more at a variable or an outcome that has more than its share of imputed
+values. Weights and effects are pooled by Rubin's rules, with the degrees of freedom of
+\code{mice::pool()}. \code{vignette("clinical")} says when this is sound.
 }
 
 \section{Collinear data and rounding}{
@@ -141,6 +164,13 @@ With under two rows a variable the graph is mostly noise, and a warning says so.
 \code{print()} says that the order is unreliable. Warnings also name an extreme value that is repeated
 and stands apart, as a code such as -99 for missing values does, and a single row so far from
 the rest that it outweighs them all.
+
+Rows must be independent and alike. Warnings name a column that looks like an identifier, edges
+that rest on three rows or fewer, and rows with a wider spread than others in most variables.
+Rows that are copies of each other, or one subject's start-stop intervals, get a warning too. If
+45\% or more are such repeats, edges are priced at the number of distinct rows or subjects.
+\code{print()} names variables with a floor, a ceiling or a short scale, which \code{\link[=check_edges]{check_edges()}} allows
+for. \code{vignette("accuracy")} says how often these warnings are right.
 }
 
 \examples{

@@ -9,7 +9,8 @@ prior_knowledge(
   exogenous = NULL,
   sinks = NULL,
   blacklist = NULL,
-  whitelist = NULL
+  whitelist = NULL,
+  last = NULL
 )
 }
 \arguments{
@@ -18,13 +19,16 @@ tiers and cannot cause them. Variables in no tier are unconstrained.}
 
 \item{exogenous}{Variables that have no parents and come first.}
 
-\item{sinks}{Variables that have no children and come last.}
+\item{sinks}{Variables that have no children and come last. They cannot cause an \code{outcome}
+either, and the fit warns if that drops a clear edge.}
 
 \item{blacklist, whitelist}{Forbidden and required arcs, as in bnlearn: a data frame or matrix
 with columns \code{from} and \code{to}, or one arc as \code{c(from, to)}. A required arc is never pruned.
 A \code{lag} column says how many steps \code{from} comes before \code{to}, and a \code{visit} column holds an arc
 to one visit of \code{\link[=longitudinal_lingam]{longitudinal_lingam()}}. So rows of \link[=tidy.paralingam]{tidy()} can be passed
-back.}
+back. Rows that a \code{weight} of 0 marks as absent are left out of a whitelist.}
+
+\item{last}{Like \code{sinks}, but they may cause the \code{outcome}.}
 }
 \value{
 An object for the \code{prior} argument of \code{\link[=paralingam]{paralingam()}} and its variants.

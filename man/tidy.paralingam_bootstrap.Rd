@@ -8,7 +8,14 @@
 \alias{edge_differences}
 \title{Read a bootstrap}
 \usage{
-\method{tidy}{paralingam_bootstrap}(x, level = 0.95, ...)
+\method{tidy}{paralingam_bootstrap}(
+  x,
+  level = conf.level,
+  ...,
+  conf.int = TRUE,
+  conf.level = 0.95,
+  exponentiate = FALSE
+)
 
 \method{glance}{paralingam_bootstrap}(x, ...)
 
@@ -21,9 +28,15 @@ edge_differences(boot, groups = NULL, level = 0.95)
 \arguments{
 \item{x, boot}{The result of \code{\link[=bootstrap_lingam]{bootstrap_lingam()}}.}
 
-\item{level}{The coverage of the percentile intervals.}
+\item{level, conf.level}{The coverage of the percentile intervals, by either name.}
 
 \item{...}{Must be empty.}
+
+\item{conf.int}{Give the intervals?}
+
+\item{exponentiate}{Give odds ratios and hazard ratios for the edges into logistic and Cox
+equations, and ratios for those into a log? \code{scale} then says so. Linear edges, and
+\code{std.error}, stay as they are.}
 
 \item{from, to}{Names of variables. By default, all.}
 

@@ -23,8 +23,8 @@ Every pair of different variables is given.}
 
 \item{...}{Must be empty.}
 
-\item{method}{How to estimate the effect. With \code{subject_effects} it is always \code{"path"}, and
-the effect of a variable has a standard error.}
+\item{method}{How to estimate the effect. With \code{subject_effects}, or terms other than plain
+lines, it is always \code{"path"}, and the effect of a variable has a standard error.}
 
 \item{level}{The coverage of the intervals.}
 
@@ -38,7 +38,7 @@ A data frame of \code{from}, \code{to}, \code{estimate}, \code{std.error}, \code
 data's units, with \code{group}, \code{visit}, \code{lag} or \code{scale} where they apply. For a bootstrap, these
 are the median, the standard deviation and the percentiles of all replicates, zeros included,
 and \code{path_probability} is the share of replicates with a path. If too few have one to widen the
-interval past zero, it is \code{NA}.
+interval past zero, it is \code{NA}. \link[=plot.paralingam_effects]{plot()} draws it as a forest plot.
 }
 \description{
 The change in \code{to} when \code{from} is raised by one unit, through all paths. Where the graph has no
@@ -58,9 +58,12 @@ Every regression also holds the covariates. If \code{from} names a covariate, th
 of its contrasts, from the regression of \code{to} on the covariates alone.
 
 On an \code{outcome}, \code{"adjusted"} gives the log odds ratio or log hazard ratio from that same
-regression. It is conditional on what was adjusted for, and does not multiply along paths. Any
-other effect that ends in a logistic equation, or passes through one, is no single number. It is
-\code{NA}, with a warning, and \link[=simulate.paralingam]{simulate()} gives it between any two values.
+regression, which then also holds the outcome's parents that \code{from} does not act on. So the
+effect along a lone edge agrees with its weight. It is conditional on what was adjusted for, and
+does not multiply along paths. Any other effect that ends in a logistic equation, or passes
+through one, is no single number, and nor is one that meets a curve, a scale, a limit or the
+levels of a factor. It is \code{NA}, with a warning, and \code{\link[=intervention_effects]{intervention_effects()}} gives it between any
+two values.
 
 Each of the \code{\link[=confounded_pairs]{confounded_pairs()}} of a fit may hide an edge. An effect is \code{NA}, with a warning, if
 it could run along such an edge, or if no adjustment blocks the pairs' hidden causes. A bootstrap
@@ -78,4 +81,7 @@ fit <- paralingam(data.frame(dose, level, response))
 
 total_effects(fit, from = "dose")
 total_effects(bootstrap_lingam(fit, 100), "dose", "response")
+}
+\seealso{
+\code{\link[=confounding_sensitivity]{confounding_sensitivity()}}, for how much a hidden cause could change it.
 }

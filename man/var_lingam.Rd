@@ -22,7 +22,8 @@ var_lingam(
   backend = c("auto", "cpu", "cuda"),
   threads = NULL,
   search = c("best_first", "threshold", "exhaustive"),
-  progress = interactive()
+  progress = interactive(),
+  assay = NULL
 )
 }
 \arguments{
@@ -35,8 +36,9 @@ rows.}
 
 \item{id}{Tells subjects apart: the name of a column of \code{X}, or one value for each row.}
 
-\item{time}{Likewise, a whole number that goes up by 1 at each step, or evenly spaced dates. Give
-it if rows are absent or out of order. By default, each subject's rows are consecutive times.}
+\item{time}{Likewise, evenly spaced numbers, dates or times. Months, quarters and years count as
+even. Give it if rows are absent or out of order. By default, each subject's rows are
+consecutive times.}
 
 \item{subject_effects}{Give each subject levels of its own? It needs \code{id}, and a number for
 \code{lags}.}
@@ -77,6 +79,9 @@ Small problems use one. The environment variable \code{PARALINGAM_SIMD} forces o
 paper, and \code{"exhaustive"} tests every pair at every step.}
 
 \item{progress}{Show a progress bar on long fits?}
+
+\item{assay}{For a SummarizedExperiment, the name of the assay to use, such as \code{"logcounts"}. By
+default the first, with a warning if there are others. New data use the same one.}
 }
 \value{
 A fit as from \code{\link[=paralingam]{paralingam()}}, whose graph holds the same-time edges.
@@ -105,7 +110,8 @@ lowers each variable's weight on its own past by about 1 / T or more.
 (2005) do, by solving the corrected moment equations for each subject's own times. Panels may be
 unbalanced and have gaps. A subject needs \code{lags + 2} visits to count, and the typical one should
 have \code{lags + 3} or more. With a long memory or a trend, the equations may have no solution, and
-the fit then warns.
+the fit then warns. The correction also takes the shocks to have the same spread at all times,
+and leaving the study not to depend on them. The fit warns if it sees that either is not so.
 
 Edges are added by score tests and dropped by Wald tests, at the BIC's price. Standard errors
 allow for the correction, and from 50 subjects on also for unequal variances between subjects.

@@ -268,6 +268,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_incidences
+Rcpp::NumericVector core_incidences(const Rcpp::NumericMatrix& ratios, const Rcpp::NumericMatrix& hazards, const std::vector<int>& ends);
+RcppExport SEXP _paralingam_core_incidences(SEXP ratiosSEXP, SEXP hazardsSEXP, SEXP endsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type ratios(ratiosSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type hazards(hazardsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type ends(endsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_incidences(ratios, hazards, ends));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_fit
 Rcpp::List core_fit(const Rcpp::List& tables, const Rcpp::List& options, const Rcpp::Nullable<Rcpp::Function>& progress);
 RcppExport SEXP _paralingam_core_fit(SEXP tablesSEXP, SEXP optionsSEXP, SEXP progressSEXP) {
@@ -351,6 +363,32 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_fit_link
+Rcpp::List core_fit_link(const std::string& link, SEXP predictors, const Rcpp::NumericVector& values, const Rcpp::IntegerVector& sides, double ridge, const std::string& simd);
+RcppExport SEXP _paralingam_core_fit_link(SEXP linkSEXP, SEXP predictorsSEXP, SEXP valuesSEXP, SEXP sidesSEXP, SEXP ridgeSEXP, SEXP simdSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::string& >::type link(linkSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type predictors(predictorsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type sides(sidesSEXP);
+    Rcpp::traits::input_parameter< double >::type ridge(ridgeSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type simd(simdSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_fit_link(link, predictors, values, sides, ridge, simd));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_noise_shape
+Rcpp::List core_noise_shape(const Rcpp::NumericVector& residuals, const Rcpp::IntegerVector& sides);
+RcppExport SEXP _paralingam_core_noise_shape(SEXP residualsSEXP, SEXP sidesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type residuals(residualsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type sides(sidesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_noise_shape(residuals, sides));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_fit_sparse
 Rcpp::List core_fit_sparse(SEXP values, const Rcpp::List& prior, const Rcpp::List& options, const Rcpp::Nullable<Rcpp::Function>& progress);
 RcppExport SEXP _paralingam_core_fit_sparse(SEXP valuesSEXP, SEXP priorSEXP, SEXP optionsSEXP, SEXP progressSEXP) {
@@ -361,6 +399,19 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::Nullable<Rcpp::Function>& >::type progress(progressSEXP);
     rcpp_result_gen = Rcpp::wrap(core_fit_sparse(values, prior, options, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_fit_additive
+Rcpp::List core_fit_additive(SEXP values, const Rcpp::List& prior, const Rcpp::List& options, const Rcpp::Nullable<Rcpp::Function>& progress);
+RcppExport SEXP _paralingam_core_fit_additive(SEXP valuesSEXP, SEXP priorSEXP, SEXP optionsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type prior(priorSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Nullable<Rcpp::Function>& >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_fit_additive(values, prior, options, progress));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -388,6 +439,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_paralingam_core_last_slopes", (DL_FUNC) &_paralingam_core_last_slopes, 5},
     {"_paralingam_core_propagate", (DL_FUNC) &_paralingam_core_propagate, 5},
     {"_paralingam_core_summarize_effects", (DL_FUNC) &_paralingam_core_summarize_effects, 3},
+    {"_paralingam_core_incidences", (DL_FUNC) &_paralingam_core_incidences, 3},
     {"_paralingam_core_fit", (DL_FUNC) &_paralingam_core_fit, 3},
     {"_paralingam_core_fit_in_order", (DL_FUNC) &_paralingam_core_fit_in_order, 5},
     {"_paralingam_core_replicates", (DL_FUNC) &_paralingam_core_replicates, 4},
@@ -395,7 +447,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_paralingam_core_resample_rows", (DL_FUNC) &_paralingam_core_resample_rows, 3},
     {"_paralingam_core_resample_half", (DL_FUNC) &_paralingam_core_resample_half, 2},
     {"_paralingam_core_wants_threads", (DL_FUNC) &_paralingam_core_wants_threads, 1},
+    {"_paralingam_core_fit_link", (DL_FUNC) &_paralingam_core_fit_link, 6},
+    {"_paralingam_core_noise_shape", (DL_FUNC) &_paralingam_core_noise_shape, 2},
     {"_paralingam_core_fit_sparse", (DL_FUNC) &_paralingam_core_fit_sparse, 4},
+    {"_paralingam_core_fit_additive", (DL_FUNC) &_paralingam_core_fit_additive, 4},
     {NULL, NULL, 0}
 };
 

@@ -1,6 +1,6 @@
 #include "common/column_facts.h"
+#include "common/regression.h"
 #include "glue.h"
-#include "order/regression.h"
 
 using glue::field_of;
 using Rcpp::Named;

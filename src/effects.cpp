@@ -1,3 +1,4 @@
+#include "effects/incidence.h"
 #include "effects/slopes.h"
 #include "effects/summary.h"
 #include "processor.h"
@@ -90,4 +91,25 @@ Rcpp::List core_summarize_effects(const Rcpp::List& replicates, const Rcpp::Nume
   }
   return Rcpp::List::create(Named("quantiles") = quantiles, Named("deviation") = deviations,
                             Named("size") = sizes);
+}
+
+// Rows x times x causes, as `fill_incidences()` describes them.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector core_incidences(const Rcpp::NumericMatrix& ratios,
+                                    const Rcpp::NumericMatrix& hazards,
+                                    const std::vector<int>& ends) {
+  const auto is_outside = [&](int end) { return end < 0 || end > hazards.nrow(); };
+  if (ratios.ncol() != hazards.ncol() || std::any_of(ends.begin(), ends.end(), is_outside)) {
+    Rcpp::stop("no such step");
+  }
+  Monitor monitor = glue::as_monitor(R_NilValue);
+  const HazardSteps baseline{hazards.begin(), static_cast<std::size_t>(hazards.nrow()),
+                             static_cast<std::size_t>(hazards.ncol()), ends};
+  const std::size_t rows = ratios.nrow();
+  Rcpp::NumericVector risks(static_cast<R_xlen_t>(rows * ends.size() * baseline.causes));
+  for (std::size_t first = 0; first < rows; first += kIncidenceRows) {
+    monitor.poll();
+    fill_incidences(baseline, ratios.begin(), rows, first, risks.begin());
+  }
+  return risks;
 }

@@ -1,3 +1,5 @@
+#include "additive/additive_fit.h"
+#include "fit/direct_pilot.h"
 #include "glue.h"
 #include "sparse/sparse_fit.h"
 
@@ -35,8 +37,25 @@ Constraints as_constraints(const Rcpp::List& lists, std::size_t variables) {
   constraints.is_sink = as_flags(lists["is_sink"]);
   add_parents(lists["banned"], constraints.banned);
   add_parents(lists["required"], constraints.required);
-  constraints.waits = as_arcs(lists["waits"]);
+  constraints.precedences = as_arcs(lists["waits"]);
   return constraints;
+}
+
+additive::Coding as_coding(const Rcpp::List& fields) {
+  using additive::Measurement;
+  using Numbers = std::vector<double>;
+  const auto measurement = Rcpp::as<std::string>(fields["measurement"]);
+  additive::Coding coding;
+  if (measurement == "ordered") coding.measurement = Measurement::kOrdered;
+  if (measurement == "nominal") coding.measurement = Measurement::kNominal;
+  coding.may_curve = Rcpp::as<bool>(fields["may_curve"]);
+  coding.knots = Rcpp::as<Numbers>(fields["knots"]);
+  coding.powers = Rcpp::as<Numbers>(fields["powers"]);
+  coding.shift = Rcpp::as<double>(fields["shift"]);
+  coding.lower = Rcpp::as<double>(fields["floor"]);
+  coding.upper = Rcpp::as<double>(fields["ceiling"]);
+  coding.borders = Rcpp::as<Numbers>(fields["borders"]);
+  return coding;
 }
 
 }  // namespace
@@ -57,7 +76,8 @@ Rcpp::List core_fit_sparse(SEXP values, const Rcpp::List& prior, const Rcpp::Lis
     observations.covariates = glue::as_table(options["covariates"]);
     observations.effective_rows = Rcpp::as<std::size_t>(options["effective_rows"]);
     const SparseFit fit =
-        fit_sparse(observations, constraints, Rcpp::as<double>(options["penalty"]), kernels, pool);
+        fit_sparse(observations, constraints, Rcpp::as<double>(options["penalty"]), direct_pilot,
+                   kernels, pool);
     const auto shape = [&](double Shape::*field) {
       return field_of(fit.noises, [=](const Noise& noise) { return noise.shape.*field; });
     };
@@ -77,5 +97,43 @@ Rcpp::List core_fit_sparse(SEXP values, const Rcpp::List& prior, const Rcpp::Lis
         Named("log_odds") = field_of(fit.noises, &Noise::intercept),
         Named("deviance") = field_of(fit.noises, &Noise::deviance), Named("score") = fit.score,
         Named("base_price") = fit.base_price, Named("stats") = stats);
+  });
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_fit_additive(SEXP values, const Rcpp::List& prior, const Rcpp::List& options,
+                             const Rcpp::Nullable<Rcpp::Function>& progress) {
+  return glue::catching_failures([&] {
+    const Stopwatch stopwatch;
+    additive::AdditiveProblem problem = {glue::as_table(values),
+                                         {},
+                                         glue::as_table(options["covariates"]),
+                                         Rcpp::as<std::size_t>(options["effective_rows"]),
+                                         Rcpp::as<double>(options["penalty"])};
+    for (const SEXP coding : Rcpp::List(options["codings"])) {
+      problem.codings.push_back(as_coding(coding));
+    }
+    Constraints constraints = as_constraints(prior, problem.values.columns);
+    constraints.most_parents = Rcpp::as<std::size_t>(options["max_parents"]);
+    const Kernels& kernels = find_kernels(Rcpp::as<std::string>(options["simd"]));
+    Monitor monitor = glue::as_monitor(progress);
+    ThreadPool pool(Rcpp::as<std::size_t>(options["threads"]), monitor);
+    const additive::AdditiveGraph graph =
+        additive::fit_additive(problem, constraints, direct_pilot, kernels, pool);
+    const auto end = [&](Variable additive::Term::*field) {
+      return field_of(graph.terms, [=](const additive::Term& term) {
+        return static_cast<int>(term.*field + 1);
+      });
+    };
+    const Rcpp::List stats = Rcpp::List::create(
+        Named("backend") = "cpu", Named("simd") = kernels.name,
+        Named("threads") = static_cast<int>(pool.threads()), Named("pair_tests") = NA_REAL,
+        Named("order_seconds") = stopwatch.seconds(), Named("edge_seconds") = 0.0);
+    return Rcpp::List::create(
+        Named("order") = glue::wrap(graph.order), Named("from") = end(&additive::Term::from),
+        Named("to") = end(&additive::Term::to),
+        Named("is_curved") = field_of(graph.terms, &additive::Term::is_curved),
+        Named("powers") = graph.powers, Named("score") = graph.score,
+        Named("base_price") = graph.base_price, Named("stats") = stats);
   });
 }

@@ -98,7 +98,7 @@ measure_accuracy <- function(case, method) {
   loadNamespace(method$package)
   runs <- lapply(seq_len(case$tables), function(table) {
     set.seed(500 + table)
-    truth <- case$draw()
+    truth <- if (length(formals(case$draw)) > 0) case$draw(table) else case$draw()
     seconds <- system.time(edges <- suppressWarnings(method$learn(truth$data)))[["elapsed"]]
     if (!is.null(edges)) {
       c(f1 = 2 * sum(edges %in% truth$edges) / length(c(edges, truth$edges)), seconds = seconds)

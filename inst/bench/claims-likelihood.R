@@ -23,7 +23,7 @@ true_chain_preferred <- function(tables, noise, n, rivals = names(chain_rivals)[
     X <- chain_of_four(noise, 2 * n)
     fits <- lapply(chain_rivals[c("true", rivals)], fit_with_arcs, X[seq_len(n), ])
     new <- vapply(fits, function(fit) c(stats::logLik(fit, X[-seq_len(n), ])), numeric(1))
-    bic <- vapply(fits, stats::BIC, numeric(1))
+    bic <- suppressWarnings(vapply(fits, stats::BIC, numeric(1)), "paralingam_warning_heavy_tails")
     c(new = new[[1]] > new[-1], BIC = bic[[1]] < bic[-1])
   }))
 }

@@ -56,14 +56,16 @@ targets_table <- function(results) {
   )
 }
 
-accuracy_table <- function(results) {
-  table <- unique(results[order(results$method != "sparse_lingam"), c("case", "n", "p")])
-  for (method in c("sparse_lingam", "paralingam", "ges", "tabu", "lingam_high_dim")) {
+# The first of the `methods` has every case.
+accuracy_table <- function(file, methods) {
+  results <- utils::read.csv(system.file("bench", file, package = "paralingam"))
+  table <- unique(results[order(results$method != methods[1]), c("case", "n", "p")])
+  for (method in methods) {
     rows <- results[results$method == method, ]
     cells <- sprintf("%.2f (%s)", rows$f1, figure(rows$seconds, 2))
     table[[method]] <- c(cells, "")[match(table$case, rows$case, nrow(rows) + 1)]
   }
-  table
+  knitr::kable(table, row.names = FALSE, align = c("l", rep("r", length(methods) + 2)))
 }
 
 # `figures` are named by their headings. All but the `unscaled` are shown as percentages.

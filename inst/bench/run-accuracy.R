@@ -1,19 +1,29 @@
-# Rscript run-accuracy.R FILE.csv [METHOD]...: measures accuracy and time, each in a fresh process.
+# Rscript run-accuracy.R [--measured] FILE.csv [METHOD]...: measures accuracy and time, each in a
+# fresh process. `--measured` takes the cases and methods of measured-tables.R.
 #
 # By default, every method whose package is installed. FILE keeps its rows for the others. The
 # public tables need PARALINGAM_TEST_DATA. Peers get at most 400 variables and `patience` seconds a
 # case, and are not tried on a case at least as large as one on which they ran out of time.
 
 folder <- dirname(sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE)))
-script <- normalizePath(file.path(folder, "accuracy.R"))
-source(script)
+scripts <- normalizePath(file.path(folder, c("accuracy.R", "measured-tables.R")))
+for (script in scripts) source(script)
 arguments <- commandArgs(trailingOnly = TRUE)
+if (arguments[1] == "--measured") {
+  accuracy_cases <- measured_cases
+  accuracy_methods <- measured_methods
+  set <- "measured"
+  arguments <- arguments[-1]
+} else {
+  set <- "accuracy"
+}
 patience <- 120
 
-measure_alone <- function(script, case, method) {
+measure_alone <- function(scripts, set, case, method) {
   bench <- new.env()
-  sys.source(script, bench)
-  bench$measure_accuracy(bench$accuracy_cases[[case]], bench$accuracy_methods[[method]])
+  for (script in scripts) sys.source(script, bench)
+  bench$measure_accuracy(bench[[paste0(set, "_cases")]][[case]],
+                         bench[[paste0(set, "_methods")]][[method]])
 }
 
 methods <- if (length(arguments) > 1) arguments[-1] else names(accuracy_methods)
@@ -31,7 +41,8 @@ for (method in methods) {
     shape <- shapes[[case]]
     if (is_peer && any(vapply(too_large, function(least) all(shape >= least), logical(1)))) next
     figures <- tryCatch(
-      callr::r(measure_alone, list(script, case, method), timeout = if (is_peer) patience else Inf),
+      callr::r(measure_alone, list(scripts, set, case, method),
+               timeout = if (is_peer) patience else Inf),
       callr_timeout_error = function(error) {
         too_large <<- c(too_large, list(shape))
         NULL

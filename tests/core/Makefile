@@ -8,13 +8,14 @@ NVCC ?= nvcc
 CUDA_ARCH ?= native
 DIR := $(BUILD)/$(VARIANT)
 
-vpath %.cpp $(CORE)/cpu $(CORE)/cuda shim
+vpath %.cpp $(CORE)/cpu $(CORE)/cpu_backend $(CORE)/cuda shim
 vpath %.cu $(CORE)/cuda
 objects = $(addprefix $(DIR)/,$(addsuffix .o,$(basename $(notdir $(1)))))
 
 # Headers and templates take most of the time, so each of these lists is compiled as one file.
-KERNELS := $(wildcard $(CORE)/cpu/kernels_*.cpp)
-JOINED_order := $(filter-out $(KERNELS),$(wildcard $(CORE)/order/*.cpp $(CORE)/cpu/*.cpp)) \
+KERNELS := $(wildcard $(CORE)/cpu/kernels_*.cpp $(CORE)/cpu_backend/backend_kernels_*.cpp)
+JOINED_order := $(filter-out $(KERNELS), \
+  $(wildcard $(patsubst %,$(CORE)/%/*.cpp,order cpu cpu_backend))) \
   $(CORE)/fit/gpu.cpp $(CORE)/fit/order_tables.cpp simulate.cpp
 JOINED_suite := harness.cpp reference.cpp cases.cpp test_conformance.cpp
 JOINED_host := $(filter-out $(JOINED_order), \
@@ -22,11 +23,13 @@ JOINED_host := $(filter-out $(JOINED_order), \
   subjects_cpu.cpp test_thread_pool.cpp test_fit.cpp test_adaptive_lasso.cpp test_adjustment.cpp \
   test_dependence.cpp test_cubic_tables.cpp test_screen_kernels.cpp
 JOINED_algebra := $(wildcard $(patsubst %,$(CORE)/%/*.cpp,algebra effects ica)) test_algebra.cpp
+JOINED_sparse_tests := test_sparse.cpp test_local_scores.cpp test_order_search.cpp
+JOINED_additive := $(wildcard $(CORE)/additive/*.cpp) test_additive.cpp
 JOINED_device_tests := subjects_shim.cpp $(sort $(wildcard test_device_*.cpp))
-JOINED := order suite host algebra device_tests
+JOINED := order suite host algebra sparse_tests additive device_tests
 
 ORDER := order $(KERNELS)
-HOST := host algebra without_cuda test_sparse
+HOST := host algebra without_cuda sparse_tests additive
 DEVICE := $(wildcard $(CORE)/cuda/*.cu)
 SHIM := $(DEVICE) runtime fibers approximations environment
 
@@ -46,6 +49,7 @@ FLAGS_tsan := -O1 -g1 -fsanitize=thread
 FLAGS = -std=gnu++17 -Wall -Wextra -I$(CORE) $(FLAGS_$(VARIANT))
 
 $(DIR)/host.o: FLAGS += -isystem $(EIGEN) $(if $(filter asan tsan,$(VARIANT)),-Og)
+$(DIR)/additive.o: FLAGS += $(if $(filter asan tsan,$(VARIANT)),-Og)
 ifneq ($(filter shim emulated,$(VARIANT)),)
 $(call objects,$(SHIM) device_tests): FLAGS += -Ishim -Wno-unknown-pragmas
 endif

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "cpu/columns.h"
-#include "cpu/cpu_backend.h"
-#include "order/causal_order.h"
+#include "cpu_backend/cpu_backend.h"
+#include "order/find_order.h"
 #include "simulate.h"
 
 using namespace paralingam;
@@ -69,15 +69,16 @@ void time_kernels() {
   const FloatPair pair = {columns[0], columns[1]};
   std::printf(
       "ns a row: direct screen, difference screen, rough one, column summary, one multiply-add\n");
-  for (const Kernels* kernels : supported_kernels()) {
+  for (const Kernels* shared : supported_kernels()) {
+    const BackendKernels kernels = backend_kernels(*shared);
     const auto per_row = [](const auto& work) { return 1e9 * least_seconds(work) / kRows; };
-    std::printf("%-7s %.3f %.3f %.3f %.3f %.4f\n", kernels->name,
-                per_row([&] { kernels->screen_directly(pair, kRows, 0.3, pair); }),
-                per_row([&] { kernels->screen_differences(pair, kRows, 0.01, pair); }),
-                per_row([&] { kernels->screen_roughly(pair, kRows, 0.01, pair); }), per_row([&] {
-                  kernels->summarize_column(columns[0], kRows, 1, Upcoming(columns[1]));
+    std::printf("%-7s %.3f %.3f %.3f %.3f %.4f\n", kernels.name,
+                per_row([&] { kernels.screen_directly(pair, kRows, 0.3, pair); }),
+                per_row([&] { kernels.screen_differences(pair, kRows, 0.01, pair); }),
+                per_row([&] { kernels.screen_roughly(pair, kRows, 0.01, pair); }), per_row([&] {
+                  kernels.summarize_column(columns[0], kRows, 1, Upcoming(columns[1]));
                 }),
-                per_row(multiply_add_for(kernels->name)) / kChains);
+                per_row(multiply_add_for(kernels.name)) / kChains);
   }
 }
 

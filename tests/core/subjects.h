@@ -4,7 +4,7 @@
 #include <functional>
 #include <string>
 
-#include "order/causal_order.h"
+#include "order/find_order.h"
 #include "simulate.h"
 
 namespace paralingam::testing {

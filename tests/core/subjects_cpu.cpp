@@ -1,4 +1,4 @@
-#include "cpu/cpu_backend.h"
+#include "cpu_backend/cpu_backend.h"
 #include "harness.h"
 #include "subjects.h"
 

@@ -3,8 +3,8 @@
 #include <random>
 
 #include "edges/adaptive_lasso.h"
-#include "edges/known_order.h"
 #include "edges/reflected_set.h"
+#include "fit/known_order.h"
 #include "harness.h"
 #include "subjects.h"
 

@@ -2,7 +2,7 @@
 // for one number, so that any processor can check them.
 #include <algorithm>
 
-#include "cpu/cubic_tables.h"
+#include "cpu_backend/cubic_tables.h"
 #include "harness.h"
 
 using namespace paralingam;

@@ -7,7 +7,7 @@
 #include "cuda/device.h"
 #include "cuda/kernel_error.h"
 #include "harness.h"
-#include "order/causal_order.h"
+#include "order/find_order.h"
 #include "reference.h"
 
 using namespace paralingam;

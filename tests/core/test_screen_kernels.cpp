@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "cpu/columns.h"
+#include "cpu_backend/backend_kernels.h"
 #include "harness.h"
 
 using namespace paralingam;
@@ -54,31 +55,33 @@ void check_within(Moments measured, Moments stated) {
 }  // namespace
 
 TEST(direct_kernels_are_within_their_stated_errors) {
-  for (const Kernels* kernels : supported_kernels()) {
-    in_case(kernels->name);
+  for (const Kernels* shared : supported_kernels()) {
+    const BackendKernels kernels = backend_kernels(*shared);
+    in_case(kernels.name);
     const auto of_summary = [&](FloatPair pair) {
-      return kernels->summarize_column(pair.x, kRowStep, 1, Upcoming(pair.y)).moments -
+      return kernels.summarize_column(pair.x, kRowStep, 1, Upcoming(pair.y)).moments -
              integrands_at(*pair.x);
     };
-    check_within(worst_errors(1, of_summary), kernels->error.moment);
+    check_within(worst_errors(1, of_summary), kernels.error.moment);
     // With y at 0, u is a multiple of x, which has no rounding of its own.
     const auto of_screen = [&](FloatPair pair) {
       const Columns<float> scaled(kRowStep, 2);
       std::fill_n(scaled[0], kRowStep, *pair.x * 0.6F);
       std::fill_n(scaled[1], kRowStep, 0.0F);
-      return kernels->screen_directly({scaled[0], scaled[1]}, kRowStep, 0.8, pair)[0] -
+      return kernels.screen_directly({scaled[0], scaled[1]}, kRowStep, 0.8, pair)[0] -
              integrands_at(*scaled[0] / 0.6L);
     };
-    check_within(worst_errors(1, of_screen), kernels->error.moment);
+    check_within(worst_errors(1, of_screen), kernels.error.moment);
   }
 }
 
 TEST(difference_kernels_are_within_their_stated_errors) {
-  for (const Kernels* kernels : supported_kernels()) {
+  for (const Kernels* shared : supported_kernels()) {
+    const BackendKernels kernels = backend_kernels(*shared);
     for (const bool is_rough : {false, true}) {
       for (const double c : {1e-4, -1e-3}) {
-        in_case(text(kernels->name, is_rough ? ", rough, c " : ", c ", c));
-        const auto screen = is_rough ? kernels->screen_roughly : kernels->screen_differences;
+        in_case(text(kernels.name, is_rough ? ", rough, c " : ", c ", c));
+        const auto screen = is_rough ? kernels.screen_roughly : kernels.screen_differences;
         const auto in_roundings_of_the_step = [&](FloatPair pair) {
           const long double u = (*pair.x - static_cast<long double>(c)) / std::sqrt(1.0L - c * c);
           const Moments error =
@@ -86,7 +89,7 @@ TEST(difference_kernels_are_within_their_stated_errors) {
           const double unit = std::fabs(static_cast<double>(u - *pair.x));
           return Moments{error.log_cosh / unit, error.gauss / unit};
         };
-        const Moments slope = (is_rough ? kernels->rough_error : kernels->error).slope;
+        const Moments slope = (is_rough ? kernels.rough_error : kernels.error).slope;
         // Of kStepError, this leaves only what a few equal terms can lose.
         check_within(worst_errors(2, in_roundings_of_the_step),
                      {(slope.log_cosh + 8) * kFloatRounding, (slope.gauss + 8) * kFloatRounding});
@@ -100,10 +103,11 @@ TEST(a_correlation_of_zero_is_a_step_of_zero) {
   std::fill_n(columns[0], kRowStep, 1.0F);
   std::fill_n(columns[1], kRowStep, -2.0F);
   const FloatPair pair = {columns[0], columns[1]};
-  for (const Kernels* kernels : supported_kernels()) {
-    for (const auto screen : {kernels->screen_differences, kernels->screen_roughly}) {
+  for (const Kernels* shared : supported_kernels()) {
+    const BackendKernels kernels = backend_kernels(*shared);
+    for (const auto screen : {kernels.screen_differences, kernels.screen_roughly}) {
       for (const double c : {0.0, 1e-300, 1e-20}) {
-        in_case(text(kernels->name, ", c ", c));
+        in_case(text(kernels.name, ", c ", c));
         for (const Moments step : screen(pair, kRowStep, c, pair))
           check_within(step, {3 * c, 3 * c});
       }

@@ -1,3 +1,4 @@
+#include "fit/direct_pilot.h"
 #include "harness.h"
 #include "simulate.h"
 #include "sparse/sparse_fit.h"
@@ -10,7 +11,7 @@ namespace {
 
 // Its first column is two-valued, its second constant, and its last a copy.
 Data mixed_table(std::size_t rows, std::size_t columns) {
-  Data data = simulate(rows, columns, Graph::kRandom, 1);
+  Data data = simulate(rows, columns, testing::Graph::kRandom, 1);
   for (std::size_t row = 0; row < rows; ++row) {
     data.column(0)[row] = data.column(0)[row] > 0;
     data.column(1)[row] = 7;
@@ -25,7 +26,8 @@ SparseFit fit(const Data& data, std::size_t threads, const Kernels& kernels = fi
   std::vector<char> is_two_valued(table.columns, false);
   is_two_valued[0] = true;
   ThreadPool pool(threads, monitor);
-  return fit_sparse({table, is_two_valued}, Constraints(table.columns), 1, kernels, pool);
+  return fit_sparse({table, is_two_valued}, Constraints(table.columns), 1, direct_pilot, kernels,
+                    pool);
 }
 
 void check_same_edges(const SparseFit& fit, const SparseFit& expected, double tolerance) {

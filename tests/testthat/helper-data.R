@@ -69,7 +69,8 @@ odd_names <- c("IL-6 (pg/mL)", "{stop('ran')}", "a`b\"c", "\u5e74\u9f62", "x ~ y
 claim_simulations <- function() {
   claims <- new.env()
   for (file in c("claims.R", "claims-cohort.R", "claims-repeated.R", "claims-edges.R",
-                 "claims-likelihood.R", "claims-rounding.R", "networks.R")) {
+                 "claims-likelihood.R", "claims-rounding.R", "claims-tables.R", "networks.R",
+                 "accuracy.R", "measured-tables.R", "claims-measured.R")) {
     sys.source(system.file("bench", file, package = "paralingam"), claims)
   }
   claims
@@ -87,4 +88,23 @@ shuffled_panel <- function(subjects = 60, seed = 1) {
   long$dose <- runif(nrow(long))
   long$a[5] <- NA
   `rownames<-`(long[sample(nrow(long)), ], NULL)
+}
+
+# age -> crp bends, and crp has a log scale and a floor. group -> marker -> stage.
+measured_data <- function(n = 600, seed = 1) {
+  withr::local_seed(seed)
+  age <- runif(n, 20, 80)
+  group <- factor(sample(c("A", "B", "O"), n, TRUE))
+  crp <- pmax(exp(((age - 45) / 20)^2 + runif(n, -2, 1)), 0.3)
+  marker <- exp(c(0, 1, -1)[group] + runif(n, -1, 1))
+  stage <- ordered(findInterval(1.5 * log(marker) + rlogis(n), c(-1, 0.5, 2)), 0:3,
+                   c("I", "II", "III", "IV"))
+  data.frame(stage, crp, marker, age, group)
+}
+
+measured_arcs <- c("age crp", "group marker", "marker stage")
+
+# With the columns' order given, so that only the terms and the scales are chosen.
+in_given_order <- function(X, ...) {
+  additive_lingam(X, prior = prior_knowledge(tiers = as.list(names(X))), ...)
 }

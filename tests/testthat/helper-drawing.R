@@ -74,3 +74,14 @@ hub_fit <- function() {
   X[, 51:80] <- X[, 51:80] - X[, 2]
   sparse_lingam(X)
 }
+
+# Base graphics and ggplot2 both draw `x` in silence, and write all of `texts`.
+expect_written <- function(x, texts, ...) {
+  expect_silent(written <- drawn_text(plot(x, ...))$label)
+  expect_identical(setdiff(texts, written), character())
+  if (rlang::is_installed("ggplot2")) {
+    expect_silent(written <- grob_text(ggplot2::autoplot(x, ...)))
+    written <- paste(gsub("\n", " ", written), collapse = " ")
+    expect_identical(Filter(function(text) !grepl(text, written, fixed = TRUE), texts), character())
+  }
+}

@@ -59,3 +59,8 @@ expect_caution <- function(code, cause) {
 }
 
 printed <- function(x) gsub(" +", " ", paste(capture.output(print(x)), collapse = " "))
+
+# CI runs the tests with two versions of R, and a long simulation gains nothing from the second.
+skip_if_simulated_elsewhere <- function() {
+  skip_if(nzchar(Sys.getenv("PARALINGAM_SKIP_SIMULATIONS")), "a simulation, which runs elsewhere")
+}

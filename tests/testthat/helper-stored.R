@@ -55,6 +55,75 @@ cohort_objects <- function() {
        visits_boot = bootstrap_lingam(visits, 4))
 }
 
+# Every class, estimator, role and kind of equation.
+every_object <- function() {
+  withr::local_seed(6)
+  X <- cohort_data(c("dead", "time", "status"), n = 120)
+  gappy <- transform(X[c(1:4, 7)], a = replace(X$a, 1:20, NA))
+  long <- shuffled_panel(40)
+  prior <- prior_knowledge(blacklist = data.frame(from = "c", to = "a", lag = 1, visit = 2))
+  fits <- quiet(list(
+    cox = cohort_fit(X[-7], outcome = ~ survival::Surv(time, status)),
+    imputed = paralingam(mice::mice(gappy, 2, printFlag = FALSE), outcome = "dead",
+                         covariates = "age"),
+    groups = multigroup_lingam(X[c(1:4, 6:7)], "arm", covariates = "age", outcome = "dead"),
+    ica = ica_lingam(chain_data(99)), sparse = sparse_lingam(X[c(1:3, 6:7)]),
+    correlated = paralingam(diamond_data(99), prior = prior_knowledge(exogenous = c("a", "b"))),
+    pairs = front_door_fit(front_door_data(600)),
+    panel = var_lingam(long, id = "id", time = "visit", subject_effects = TRUE, covariates = "dose",
+                       na_action = "omit"),
+    visits = longitudinal_lingam(long[long$visit <= 3, ], "id", "visit", covariates = "dose",
+                                 prior = prior)
+  ))
+  boots <- quiet(c(lapply(fits[-1], bootstrap_lingam, 4),
+                   list(cluster = bootstrap_lingam(fits$cox, 4, cluster = rep(1:40, 3)))))
+  c(fits, rlang::set_names(boots, paste0(names(boots), "_boot")), quiet(list(
+    prior = as_prior_knowledge(paralingam(diamond_data(99))), summary = summary(fits$cox),
+    groups_summary = summary(fits$groups), checks = check_assumptions(fits$visits),
+    edge_checks = check_edges(fits$cox), effects = total_effects(fits$imputed),
+    consensus = consensus_graph(halves(fits$correlated, 6))
+  )))
+}
+
+# With what version 0.3.0 added to format 2.
+reduced_objects <- function() {
+  X <- diamond_data(99)
+  X <- round(cbind(X, zero = 0, total = X$a + X$e, twice = 2 * X$c), 5)
+  fit <- quiet(paralingam(X, constant = "drop", tolerance = 1e-4))
+  list(reduced = fit, reduced_boot = withr::with_seed(7, quiet(bootstrap_lingam(fit, 4))),
+       reduced_summary = summary(fit))
+}
+
+# With codings, competing causes and strata.
+measured_objects <- function() {
+  withr::local_seed(8)
+  X <- transform(measured_data(300), site = c("north", "south"))
+  X$end <- survival::Surv(rexp(300, sqrt(X$marker)), factor(sample(0:2, 300, TRUE)))
+  fit <- quiet(additive_lingam(X, covariates = ~ strata(site), outcome = "end"))
+  list(measured = fit, measured_boot = quiet(bootstrap_lingam(fit, 4)),
+       measured_summary = summary(fit), measured_checks = check_edges(fit))
+}
+
+measured_answers_of <- function(x) {
+  asked(x, list(curves = function(x) edge_curves(x, "age"), risks = function(x) {
+    intervention_effects(x, list(marker = 2), times = 1)[c("mean", "reference", "conf.low")]
+  }))
+}
+
+every_answer_of <- function(x) {
+  if (inherits(x, c("paralingam_consensus", "paralingam_edge_checks"))) {
+    return(edge_answers_of(x))
+  }
+  questions <- if (inherits(x, c("paralingam", "paralingam_groups"))) {
+    list(slopes = covariate_effects, intervals = confint, likelihood = logLik,
+         augmented = function(x) head(augment(x)), pairs = confounded_pairs,
+         updated = function(x) withr::with_seed(1, tidy(update(x, penalty = 2))))
+  } else if (inherits(x, "paralingam_bootstrap")) {
+    list(slopes = covariate_effects, intervals = confint)
+  }
+  c(answers_of(x), asked(x, questions))
+}
+
 cohort_answers_of <- function(x) c(answers_of(x), list(covariates = covariate_effects(x)))
 
 # What the public functions say of an object, as plain values. A refusal is its class.
@@ -65,7 +134,7 @@ answers_of <- function(x) {
     stats = search_stats, fitted = fitted, residuals = residuals, effects = total_effects,
     paths = function(x) total_effects(x, method = "path"), lagged = lagged, amat = as_amat,
     variables = function(x) summary(x)$variables, dependences = function(x) summary(x)$dependences,
-    drawn = function(x) simulate(x, 5, seed = 1),
+    drawn = function(x) `attr<-`(simulate(x, 5, seed = 1), "seed", NULL),
     graph = function(x) igraph::as_data_frame(as.igraph(x), "both"), printed = printed
   )
   questions <- switch(class(x)[1],
@@ -81,7 +150,19 @@ answers_of <- function(x) {
     }),
     fit_questions["printed"]
   )
+  asked(x, questions)
+}
+
+asked <- function(x, questions) {
   lapply(questions, function(ask) {
-    tryCatch(quiet(ask(x)), paralingam_error = function(error) class(error)[1])
+    tryCatch(without_plot_class(quiet(ask(x))), paralingam_error = function(error) class(error)[1])
   })
+}
+
+# Total effects were frozen before they had a class for `plot()`, and a record of their level.
+without_plot_class <- function(answer) {
+  if (!inherits(answer, "paralingam_effects")) {
+    return(answer)
+  }
+  structure(answer, class = class(answer)[-1], paralingam_query = NULL)
 }

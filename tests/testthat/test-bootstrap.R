@@ -5,8 +5,8 @@ test_that("a replicate is the fit of its resample, with the same settings and pr
   prior <- prior_knowledge(sinks = "e", whitelist = c("a", "d"))
   boot <- seeded_bootstrap(paralingam(X, prior = prior, penalty = 0.3), 5)
   for (k in 1:5) {
-    refit <- paralingam(X[core_resample_rows(boot$seeds[k], 1L, 150L), ], prior = prior,
-                        penalty = 0.3)
+    refit <- quiet(paralingam(X[core_resample_rows(boot$seeds[k], 1L, 150L), ], prior = prior,
+                              penalty = 0.3))
     edges <- boot$edges[[1]][boot$edges[[1]]$replicate == k, ]
     expect_identical(names(X)[boot$orders[, k]], causal_order(refit))
     expect_equal(replace(matrix(0, 5, 5), cbind(edges$from, edges$to), edges$estimate),

@@ -41,3 +41,13 @@ test_that("dagitty finds that an effect needs the covariates", {
   sets <- dagitty::adjustmentSets(as_dagitty(cohort_fit()), "a", "c")
   expect_setequal(sets[[1]], c("age", "stage", "arm"))
 })
+
+test_that("dagitty has the covariates' slopes and covariances, so its draws are like the data", {
+  skip_if_not_installed("dagitty")
+  X <- cohort_data(n = 1000)[c("a", "b", "age", "arm")]
+  X$arm <- as.double(X$arm == "drug")
+  fit <- paralingam(X, covariates = ~ age + arm)
+  graph <- as_dagitty(fit, standardized = TRUE)
+  drawn <- withr::with_seed(1, dagitty::simulateSEM(graph, N = 20000))
+  expect_near(cor(drawn[names(X)]), cor(X), 0.03)
+})

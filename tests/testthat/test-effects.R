@@ -26,6 +26,7 @@ test_that("path products are summed over more paths than could be listed", {
 })
 
 test_that("95% intervals cover about 95% of the time when the graph is right", {
+  skip_if_simulated_elsewhere()
   skeleton <- igraph::make_graph(c("a", "b", "a", "c", "b", "d", "c", "d"), isolates = "e")
   prior <- as_prior_knowledge(skeleton, directed = TRUE)
   covers <- vapply(1:400, function(seed) {
@@ -39,7 +40,9 @@ test_that("95% intervals cover about 95% of the time when the graph is right", {
 test_that("bootstrap effects are those of each replicate's own graph and rows", {
   X <- diamond_data(60)
   boot <- withr::with_seed(1, bootstrap_lingam(paralingam(X), 21))
-  refits <- lapply(boot$seeds, function(seed) paralingam(X[core_resample_rows(seed, 1L, 60L), ]))
+  refits <- lapply(boot$seeds, function(seed) {
+    quiet(paralingam(X[core_resample_rows(seed, 1L, 60L), ]))
+  })
   for (method in c("adjusted", "path")) {
     each <- sapply(refits, function(fit) total_effects(fit, method = method)$estimate)
     effects <- total_effects(boot, method = method)

@@ -83,6 +83,7 @@ test_that("imputations are refused", {
 })
 
 test_that("hidden causes among ten variables are found", {
+  skip_if_simulated_elsewhere()
   withr::local_seed(1)
   accuracy <- claim_simulations()$hidden_accuracy
   expect_true(all(accuracy(80, "refit")[1:4] >= c(0.8, 0.95, 0.85, 0.68)))

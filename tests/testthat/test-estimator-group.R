@@ -64,3 +64,12 @@ test_that("rows without a group are refused or dropped", {
   expect_message(fit <- multigroup_lingam(X, "arm", na_action = "omit"), "Dropped 2 of")
   expect_same_fit(fit, multigroup_lingam(X[-(1:2), ], "arm"))
 })
+
+test_that("both ways round a variable that is constant in one group work", {
+  X <- cbind(diamond_data(400), arm = c("control", "knockout"))
+  X$b[X$arm == "knockout"] <- 0
+  expect_refusal(multigroup_lingam(X, "arm"), "constant_column")
+  expect_false("b" %in% causal_order(quiet(multigroup_lingam(X, "arm", constant = "drop"))))
+  apart <- lapply(split(X[1:5], X$arm), function(X) quiet(paralingam(X, constant = "drop")))
+  expect_identical(lengths(lapply(apart, causal_order)), c(control = 5L, knockout = 4L))
+})

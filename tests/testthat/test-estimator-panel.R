@@ -18,6 +18,7 @@ test_that("the warning of levels points to subject effects, which find the true 
 })
 
 test_that("short panels give unbiased weights, few false edges and honest intervals", {
+  skip_if_simulated_elsewhere()
   claims <- claim_simulations()
   for (kept in c(1, 0.9)) {
     shares <- withr::with_seed(1, claims$panel_claims(12, runif, kept))

@@ -49,6 +49,7 @@ test_that("the score and the likelihood are those of their plain definitions", {
 })
 
 test_that("the search usually reaches the best of all graphs on five variables", {
+  skip_if_simulated_elsewhere()
   withr::local_seed(1)
   dags <- all_dags(5)
   expect_identical(nrow(dags), 29281L)
@@ -98,7 +99,8 @@ test_that("every kind of prior is obeyed", {
   expect_identical(nrow(tidy(sparse_lingam(X, penalty = .Machine$double.xmax))), 0L)
   expect_refusal(sparse_lingam(diamond_data(), prior = prior_knowledge(whitelist = c("a", "b")),
                                max_parents = 0), "prior_conflict")
-  expect_identical(nrow(tidy(sparse_lingam(X, prior = prior_knowledge(sinks = colnames(X))))), 0L)
+  closed <- quiet(sparse_lingam(X, prior = prior_knowledge(sinks = colnames(X))))
+  expect_identical(nrow(tidy(closed)), 0L)
 })
 
 test_that("a two-valued variable gets the equation of glm(), however it is written", {
@@ -187,6 +189,7 @@ test_that("the fluxes have their 63 determined variables", {
 })
 
 test_that("the fluxes' determined variables do not hang on rounding", {
+  skip_if_simulated_elsewhere()
   X <- public_data("ecoli_core_flux.csv.gz")
   withr::local_seed(1)
   counts <- replicate(3, glance(quiet(sparse_lingam(X[sample.int(nrow(X)), ])))$determined)
@@ -217,6 +220,7 @@ test_that("what cannot be fitted is refused at once", {
 })
 
 test_that("halves are complementary, survive rare columns, and give intervals that cover", {
+  skip_if_simulated_elsewhere()
   seeds <- withr::with_seed(1, half_resampling$seeds(3))
   expect_setequal(c(core_resample_half(seeds[1], 50L), core_resample_half(seeds[2], 50L)), 1:50)
   expect_false(identical(core_resample_half(seeds[1], 50L), core_resample_half(seeds[3], 50L)))

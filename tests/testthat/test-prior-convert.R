@@ -71,3 +71,14 @@ test_that("a fit gives the graph that was fitted, whatever was done to its igrap
   igraph::V(fit)$name <- LETTERS[1:5]
   expect_setequal(do.call(paste, as_prior_knowledge(fit, TRUE)$whitelist), arcs_of(fit))
 })
+
+test_that("a learner's directions are not reversed on Gaussian noise in silence", {
+  skip_if_not_installed("pcalg")
+  X <- get(data("gmG", package = "pcalg", envir = environment())[1])$x
+  X <- `colnames<-`(X, letters[1:8])
+  found <- pcalg::pc(list(C = cor(X), n = nrow(X)), pcalg::gaussCItest, 0.01, labels = colnames(X))
+  expect_caution(paralingam(X, prior = as_prior_knowledge(found), edges = "ols"),
+                 "discarded_directions")
+  kept <- expect_silent(paralingam(X, prior = as_prior_knowledge(found, TRUE), edges = "ols"))
+  expect_identical(compare_graphs(kept, found)$reversed, 0L)
+})

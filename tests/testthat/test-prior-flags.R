@@ -52,6 +52,7 @@ test_that("any prior is obeyed by every search, whatever the order of the column
 })
 
 test_that("true tiers raise the share of right orders", {
+  skip_if_simulated_elsewhere()
   withr::local_seed(1)
   is_right <- replicate(100, {
     truth <- simulate_lingam(150, 8, "dense")

@@ -33,3 +33,8 @@ test_that("the other columns of a table of arcs are used, or warned of", {
   expect_refusal(prior_knowledge(blacklist = transform(arcs, lag = -1)), "argument")
   expect_caution(prior_knowledge(blacklist = cbind(arcs, group = "drug")), "ignored_column")
 })
+
+test_that("a prior that allows no edge is warned of", {
+  expect_caution(sparse_lingam(chain_data(), prior = prior_knowledge(sinks = c("x", "y", "z"))),
+                 "closed_prior")
+})

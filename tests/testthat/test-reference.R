@@ -26,8 +26,11 @@ for (backend in c("cpu", "cuda")) {
     for (name in names(files)) {
       expect_answer(fit_with(paralingam, public_data(files[[name]])), name, public_answers())
     }
-    expect_answer(fit_with(multigroup_lingam, public_data("sachs_full.csv"), "condition"),
-                  "sachs_groups", public_answers())
+    # These are raw intensities, whose spread grows with their level.
+    sachs <- public_data("sachs_full.csv")
+    groups <- suppressWarnings(fit_with(multigroup_lingam, sachs, "condition"),
+                               classes = "paralingam_warning_shared_spread")
+    expect_answer(groups, "sachs_groups", public_answers())
   })
 
   test_that(paste0(place, "the fluxes give the reference order, and one warning for 63 determined ",

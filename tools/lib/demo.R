@@ -15,6 +15,7 @@ read_table <- function(path, missing, skip) {
                       skip = if (is.na(skip)) "__auto__" else skip),
     warning = function(problem) stop("The file is not one table. ", conditionMessage(problem))
   )
+  names(X) <- trimws(names(X), whitespace = "[\\h\\v]")
   X[] <- lapply(X, function(column) replace(column, is.numeric(column) & column %in% codes, NA))
   # Spreadsheets save empty rows, and empty columns that the reader names V1, V2 and so on.
   is_filled <- !is.na(as.matrix(X))

@@ -9,7 +9,7 @@ mkdir -p "$logs"
 export MAKEFLAGS=${MAKEFLAGS:--j$(getconf _NPROCESSORS_ONLN)}
 
 # The suggested packages that tests use. dagitty brings a JavaScript engine, so it is not fetched.
-tested_with=(bit64 callr data.table ggplot2 haven lavaan MASS Matrix mice pcalg survival
+tested_with=(bit64 callr data.table ggplot2 haven lavaan limma MASS Matrix mice pcalg survival
   tibble SummarizedExperiment)
 
 die() { echo "$*" >&2; exit 1; }

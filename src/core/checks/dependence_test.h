@@ -2,7 +2,6 @@
 #pragma once
 
 #include "checks/features.h"
-#include "order/backend.h"
 
 namespace paralingam {
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -18,6 +19,12 @@ using Variable = std::uint32_t;
 using Variables = std::vector<Variable>;
 
 constexpr Variable kNoVariable = std::numeric_limits<Variable>::max();
+constexpr double kUnbounded = HUGE_VAL;
+
+struct Pair {
+  Variable first;
+  Variable second;
+};
 
 // Borrowed, column-major data: finite, with no constant column.
 struct Table {

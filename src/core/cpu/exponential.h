@@ -1,9 +1,10 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 
+#include "common/entropy.h"
 #include "cpu/simd.h"
-#include "order/entropy.h"
 
 namespace paralingam {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "order/loadings.h"
-#include "order/screening.h"
+#include "common/entropy.h"
+#include "common/regression.h"
 
 // MinGW misaligns the stack slots of wider vectors.
 #if defined(__x86_64__) && !defined(_WIN32)
@@ -49,36 +49,6 @@ struct RowStep {
   double penalty;
 };
 
-struct FloatPair {
-  const float* x;
-  const float* y;
-
-  __attribute__((always_inline)) void fetch(std::size_t row, std::size_t count) const {
-    for (std::size_t k = 0; k < count; k += kColumnAlignment / sizeof(float)) {
-      __builtin_prefetch(x + row + k, 0, 2);
-      __builtin_prefetch(y + row + k, 0, 2);
-    }
-  }
-};
-
-// A column of either precision that will be needed next.
-class Upcoming {
- public:
-  template <typename Real>
-  explicit Upcoming(const Real* column)
-      : start_(reinterpret_cast<const char*>(column)), row_bytes_(sizeof(Real)) {}
-
-  __attribute__((always_inline)) void fetch(std::size_t row, std::size_t count) const {
-    for (std::size_t byte = 0; byte < count * row_bytes_; byte += kColumnAlignment) {
-      __builtin_prefetch(start_ + row * row_bytes_ + byte, 0, 2);
-    }
-  }
-
- private:
-  const char* start_;
-  std::size_t row_bytes_;
-};
-
 // A regression on `count` parents, in terms of rows of the correlation matrix.
 struct PartialScan {
   // The parents' rows, and then the target's.
@@ -92,37 +62,14 @@ struct PartialScan {
   double least_variance;
 };
 
-// One build of the kernels for one instruction set.
+// One build, for one instruction set, of the kernels that any folder may call.
 struct Kernels {
   const char* name;
-  KernelError error;
-  KernelError rough_error;
+  std::size_t vector_bytes;
 
-  // Each gives what its screen measures for x on y, then for y on x. Meanwhile it draws as many
-  // rows of `upcoming` into the cache.
-  using PairScreen = std::array<Moments, 2>(FloatPair pair, std::size_t rows, double c,
-                                            FloatPair upcoming);
-  PairScreen* screen_directly;
-  PairScreen* screen_differences;
-  // The difference screen with `rough_error`, which may give up the odd moment's digits for speed.
-  PairScreen* screen_roughly;
-  // Meanwhile draws the column `upcoming` into the cache.
-  ColumnSummary (*summarize_column)(const float* x, std::size_t rows, double headroom,
-                                    Upcoming upcoming);
-  // x += stretch x - slope y. Gives the new mean of |x|^5.
-  double (*take_step)(float* x, const float* y, std::size_t rows, Step step, Upcoming upcoming);
   // Of (x - slope y) / deviation.
   Moments (*exact_moments)(const double* x, const double* y, std::size_t rows, Line line);
-
-  double (*largest_magnitude)(const double* x, std::size_t rows);
-  // target = source * factor - origin
-  void (*scale_and_shift)(const double* source, double* target, std::size_t rows, double factor,
-                          double origin);
-  // Of a standardised column.
-  Shape (*measure_shape)(const double* x, std::size_t rows);
   ResidualSums (*residual_sums)(const double* x, const double* y, std::size_t rows, Line line);
-  // Overwrites x, and its float32 copy unless that is null, with the standardised residual.
-  void (*replace_by_residual)(double* x, float* copy, const double* y, std::size_t rows, Line line);
 
   // sums[a * stride + b] += left[a]' right[b]. A sum's bits do not depend on the other columns.
   void (*add_cross_products)(ColumnList left, ColumnList right, RowRange rows, double* sums,
@@ -130,10 +77,6 @@ struct Kernels {
   // targets[j] -= the sum over k of weights[j * stride + k] * sources[k], likewise.
   void (*subtract_products)(double* const* targets, std::size_t count, ColumnList sources,
                             const double* weights, std::size_t stride, RowRange rows);
-  // For j < i: row[j] = (row[j] - the sum of slopes[i] * slopes[j]) * gains[i] * gains[j], where
-  // the sum is over `count` rows of slopes, `stride` apart.
-  void (*update_correlations)(double* row, std::size_t i, const double* slopes, std::size_t stride,
-                              std::size_t count, const double* gains);
   // row = gain * source; products -= response * row; slopes += penalty * row. Here and in the next,
   // the length is a multiple of kProductStep.
   void (*take_row)(const double* source, double* row, std::size_t length, RowStep step,

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "order/causal_order.h"
-
 namespace paralingam {
 namespace {
 

@@ -1,10 +1,10 @@
 // Least squares of every column of a table on the same covariates and a constant.
 #pragma once
 
+#include "common/regression.h"
 #include "cpu/kernels.h"
 #include "cpu/thread_pool.h"
 #include "edges/eigen.h"
-#include "order/regression.h"
 
 namespace paralingam {
 

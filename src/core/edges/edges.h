@@ -2,9 +2,10 @@
 
 #include <vector>
 
+#include "common/causal_order.h"
+#include "common/prior.h"
 #include "cpu/kernels.h"
 #include "cpu/thread_pool.h"
-#include "order/causal_order.h"
 
 namespace paralingam {
 

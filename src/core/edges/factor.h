@@ -2,10 +2,10 @@
 
 #include <vector>
 
+#include "common/causal_order.h"
 #include "cpu/kernels.h"
 #include "cpu/thread_pool.h"
 #include "edges/eigen.h"
-#include "order/causal_order.h"
 
 namespace paralingam {
 

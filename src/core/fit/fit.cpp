@@ -1,6 +1,6 @@
 #include "fit/fit.h"
 
-#include "edges/known_order.h"
+#include "fit/known_order.h"
 
 namespace paralingam {
 namespace {

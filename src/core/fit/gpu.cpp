@@ -8,8 +8,8 @@
 #include <random>
 #include <sstream>
 
-#include "cpu/cpu_backend.h"
-#include "order/causal_order.h"
+#include "cpu_backend/cpu_backend.h"
+#include "order/find_order.h"
 
 namespace paralingam {
 namespace {

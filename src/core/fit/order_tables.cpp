@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "cpu/cpu_backend.h"
+#include "cpu_backend/cpu_backend.h"
 
 namespace paralingam {
 namespace {

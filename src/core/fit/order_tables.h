@@ -5,7 +5,7 @@
 #include "cpu/kernels.h"
 #include "cpu/thread_pool.h"
 #include "fit/gpu.h"
-#include "order/causal_order.h"
+#include "order/find_order.h"
 
 namespace paralingam {
 

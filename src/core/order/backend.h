@@ -14,11 +14,6 @@ namespace paralingam {
 // Past this, one test costs far more than a round of tests does to arrange.
 constexpr std::size_t kManyRows = 1 << 15;
 
-struct Pair {
-  Variable first;
-  Variable second;
-};
-
 struct ExactResidual {
   double negentropy;
   double deviation;

@@ -2,14 +2,9 @@
 
 #include <vector>
 
-#include "order/regression.h"
+#include "common/regression.h"
 
 namespace paralingam {
-
-struct Shape {
-  double skewness;
-  double kurtosis;
-};
 
 // What regressing out has done to each variable. CausalOrder describes the fields.
 struct Loadings {

@@ -1,7 +1,7 @@
 // Bounds on scores, and the tie rule.
 #pragma once
 
-#include "order/entropy.h"
+#include "order/pair_test.h"
 
 namespace paralingam {
 

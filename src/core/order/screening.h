@@ -9,7 +9,7 @@
 // and that both integrands have slopes within [-1, 1].
 #pragma once
 
-#include "order/entropy.h"
+#include "order/pair_test.h"
 
 namespace paralingam {
 

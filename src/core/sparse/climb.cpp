@@ -11,8 +11,8 @@ constexpr double kLeastMargin = 30;
 constexpr int kMostIdlePasses = 10;
 // A sweep that gains less than this for each variable counts as level.
 constexpr double kLeastSweepGain = 0.02;
-// The Gaussian score ties among equivalent graphs. So many sweeps may move among those without a
-// gain, in search of one that leads on.
+// A quick score may tie among equivalent graphs, as a Gaussian one does. So many sweeps may move
+// among those without a gain, in search of one that leads on.
 constexpr int kLevelSweeps = 2;
 
 struct Move {
@@ -25,16 +25,16 @@ struct Move {
 
 class Climber {
  public:
-  Climber(Graph& graph, const Rules& rules)
-      : rules_(rules),
+  Climber(Graph& graph, const Scoring& scoring)
+      : scoring_(scoring),
         order_(graph.order),
         positions_(order_.size()),
         families_(order_.size()),
         followers_(order_.size()) {
     for (std::size_t k = 0; k < order_.size(); ++k) positions_[order_[k]] = k;
-    rules.pool.run(order_.size(), 16, [&](std::size_t variable) {
-      Families::Scratch scratch;
-      families_[variable] = &rules.families.find(variable, graph.parents[variable], scratch);
+    scoring.pool.run(order_.size(), 16, [&](std::size_t variable) {
+      FamilyCache::LastFit last_fit;
+      families_[variable] = &scoring.families.find(variable, graph.parents[variable], last_fit);
     });
   }
 
@@ -44,11 +44,11 @@ class Climber {
   void renew_families() {
     for (std::size_t position = order_.size(); position-- > 0;) {
       const Variable variable = order_[position];
-      if (rules_.is_derived[variable]) place(variable, furthest(variable, 1));
+      if (scoring_.is_determined[variable]) place(variable, furthest(variable, 1));
     }
     in_batches(order_.size(), [&](std::size_t first, std::size_t count) {
-      rules_.pool.run(count, 1, [&](std::size_t k) {
-        ParentSearch search(rules_);
+      scoring_.pool.run(count, 1, [&](std::size_t k) {
+        ParentSearch search(scoring_);
         Family*& family = families_[first + k];
         family = &search.improve(*family, {positions_, positions_[first + k]});
         // While the threads are at hand, since follow() needs these.
@@ -61,18 +61,18 @@ class Climber {
 
   // Threads look for moves in a batch, against the same graph. Those that found one then look
   // again in turn, mostly at remembered families. So the threads change nothing but the time.
-  double sweep(const Variables& turns, double least_gain,
+  double sweep(const Variables& sweep_order, double least_gain,
                const std::function<void(double)>& report) {
     double gain = 0;
-    std::vector<char> would_move(turns.size());
-    in_batches(turns.size(), [&](std::size_t first, std::size_t count) {
-      report(static_cast<double>(first) / static_cast<double>(turns.size()));
-      rules_.pool.run(count, 1, [&](std::size_t k) {
+    std::vector<char> would_move(sweep_order.size());
+    in_batches(sweep_order.size(), [&](std::size_t first, std::size_t count) {
+      report(static_cast<double>(first) / static_cast<double>(sweep_order.size()));
+      scoring_.pool.run(count, 1, [&](std::size_t k) {
         would_move[first + k] =
-            static_cast<char>(!best_move(turns[first + k], least_gain).families.empty());
+            static_cast<char>(!best_move(sweep_order[first + k], least_gain).families.empty());
       });
       for (std::size_t k = first; k < first + count; ++k) {
-        if (would_move[k]) gain += make(turns[k], best_move(turns[k], least_gain));
+        if (would_move[k]) gain += make(sweep_order[k], best_move(sweep_order[k], least_gain));
       }
     });
     return gain;
@@ -84,32 +84,32 @@ class Climber {
     const std::size_t size = std::clamp<std::size_t>(count / 16, 8, 256);
     for (std::size_t first = 0; first < count; first += size) {
       work(first, std::min(size, count - first));
-      rules_.families.forget(families_);
+      scoring_.families.forget(families_);
     }
   }
 
   bool can_move(Variable variable) const {
-    const Constraints& constraints = rules_.constraints;
+    const Constraints& constraints = scoring_.constraints;
     return !constraints.is_sink[variable] && !constraints.is_exogenous[variable] &&
-           !rules_.is_derived[variable];
+           !scoring_.is_determined[variable];
   }
 
   void follow(Family& family) {
-    if (rules_.constraints.is_sink[family.target]) return;
+    if (scoring_.constraints.is_sink[family.target]) return;
     for (const Variable parent : *family.parents) followers_[parent].push_back(family.target);
     if (!can_move(family.target)) return;
-    ParentSearch(rules_).for_each_wanted(
+    ParentSearch(scoring_).for_each_wanted(
         family, [&](Variable wanted) { followers_[wanted].push_back(family.target); });
   }
 
   // The last position that the prior lets it reach, going by `step`.
   std::size_t furthest(Variable variable, std::ptrdiff_t step) const {
-    if (rules_.constraints.waits.empty()) return step > 0 ? order_.size() - 1 : 0;
+    if (scoring_.constraints.precedences.empty()) return step > 0 ? order_.size() - 1 : 0;
     std::size_t position = positions_[variable];
     for (; position + step < order_.size(); position += step) {
       const Variable other = order_[position + step];
-      if (step > 0 ? rules_.constraints.must_precede(variable, other)
-                   : rules_.constraints.must_precede(other, variable)) {
+      if (step > 0 ? scoring_.constraints.must_precede(variable, other)
+                   : scoring_.constraints.must_precede(other, variable)) {
         break;
       }
     }
@@ -127,7 +127,7 @@ class Climber {
   // Passing another variable offers one of the two a new parent, and withdraws one from the other.
   // Nothing changes unless that was a parent or is wanted, so only such variables are visited.
   void slide(Variable variable, std::ptrdiff_t step, Move& best) const {
-    ParentSearch search(rules_);
+    ParentSearch search(scoring_);
     const std::size_t end = furthest(variable, step);
     Family* own = families_[variable];
     const double own_start = search.score(*own);
@@ -163,7 +163,7 @@ class Climber {
         best.families.push_back(own);
         idle = 0;
       }
-      if (gain < -std::max(kLeastMargin, kMarginInPrices * rules_.price)) return;
+      if (gain < -std::max(kLeastMargin, kMarginInPrices * scoring_.price)) return;
     }
   }
 
@@ -199,7 +199,7 @@ class Climber {
     positions_[variable] = target;
   }
 
-  const Rules& rules_;
+  const Scoring& scoring_;
   Variables& order_;
   std::vector<std::size_t> positions_;
   std::vector<Family*> families_;
@@ -209,18 +209,18 @@ class Climber {
 
 }  // namespace
 
-void climb(Graph& graph, const Rules& rules, const Variables& turns,
+void climb(Graph& graph, const Scoring& scoring, const Variables& sweep_order,
            const std::function<void(double)>& report) {
-  rules.families.need_offers_from(kTriedShare * rules.price);
-  Climber climber(graph, rules);
+  scoring.families.need_offers_from(kTriedShare * scoring.price);
+  Climber climber(graph, scoring);
   int idle = 0;
   for (int sweeps = 0; sweeps < kMostSweeps; ++sweeps) {
     climber.renew_families();
     const double least_gain = idle > 0 ? -2 * kLeastImprovement : 0;
     const double gain =
-        climber.sweep(turns, least_gain, [&](double share) { report(sweeps + share); });
-    idle = gain > kLeastSweepGain * static_cast<double>(turns.size()) ? 0 : idle + 1;
-    if (idle > (rules.is_gaussian ? kLevelSweeps : 0)) break;
+        climber.sweep(sweep_order, least_gain, [&](double share) { report(sweeps + share); });
+    idle = gain > kLeastSweepGain * static_cast<double>(sweep_order.size()) ? 0 : idle + 1;
+    if (idle > (scoring.is_quick ? kLevelSweeps : 0)) break;
   }
   for (Variable variable = 0; variable < graph.order.size(); ++variable) {
     graph.parents[variable] = climber.parents(variable);

@@ -7,10 +7,12 @@ namespace paralingam::sparse {
 
 Variables Constraints::nearest_order(const Variables& preferred) const {
   std::size_t nodes = preferred.size();
-  for (const Arc arc : waits) nodes = std::max<std::size_t>({nodes, arc.from + 1, arc.to + 1});
+  for (const Arc arc : precedences) {
+    nodes = std::max<std::size_t>({nodes, arc.from + 1, arc.to + 1});
+  }
   std::vector<Variables> waiting(nodes);
   std::vector<std::size_t> awaited(nodes, 0);
-  for (const Arc arc : waits) {
+  for (const Arc arc : precedences) {
     waiting[arc.from].push_back(arc.to);
     ++awaited[arc.to];
   }

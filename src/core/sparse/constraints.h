@@ -36,7 +36,7 @@ struct Constraints {
     return std::binary_search(sorted.begin(), sorted.end(), variable);
   }
 
-  // An order that obeys `waits`, and otherwise follows `preferred`, which holds every variable.
+  // An order that obeys `precedences`, and otherwise follows `preferred`, an order of them all.
   Variables nearest_order(const Variables& preferred) const;
 
   // Counted from 1, and 0 for none.
@@ -48,7 +48,7 @@ struct Constraints {
   std::vector<Variables> required;
   // Acyclic arcs whose paths are those of must_precede(). Numbers past the last variable are
   // junctions, through which one set waits for another.
-  std::vector<Arc> waits;
+  std::vector<Arc> precedences;
   std::size_t most_parents = kNoVariable;
 };
 

@@ -10,6 +10,47 @@ namespace {
 using Vector = Eigen::Map<Eigen::VectorXd>;
 using ConstVector = Eigen::Map<const Eigen::VectorXd>;
 
+// `evidence` is 2 n J, which is about 2 even for a Gaussian residual. Small values count for
+// little, so that such noise does not decide between graphs.
+double counted_evidence(double evidence) { return evidence * evidence / (evidence + 4); }
+
+Noise noise_of(const Sample& sample, const std::vector<double>& residual) {
+  const auto n = static_cast<double>(sample.rows());
+  double sums[3] = {};
+  for (const double value : residual) {
+    sums[0] += value * value;
+    sums[1] += value * value * value;
+    sums[2] += value * value * value * value;
+  }
+  const double variance = sums[0] / n;
+  Noise noise;
+  noise.share = std::sqrt(variance);
+  if (noise.share < kDeterminedShare) return noise;
+  noise.shape = {sums[1] / n / (variance * noise.share), sums[2] / n / (variance * variance)};
+  noise.negentropy = sample.negentropy_of(residual.data(), noise.share);
+  return noise;
+}
+
+class LeastSquaresScore final : public EquationScore {
+ public:
+  LeastSquaresScore(const Sample& sample, Variable target) : sample_(sample), target_(target) {}
+
+  std::size_t effective_rows() const override { return sample_.effective_rows(); }
+
+  std::unique_ptr<FamilyFit> fit(const Variables& parents) const override {
+    return std::make_unique<LeastSquares>(sample_, target_, parents);
+  }
+
+  FittedEquation estimate(const Variables& parents) const override {
+    if (sample_.is_constant(target_)) return {};
+    return LeastSquares(sample_, target_, parents).refined_equation();
+  }
+
+ private:
+  const Sample& sample_;
+  Variable target_;
+};
+
 }  // namespace
 
 // Row i of the whitener is parent i less its regression on those before it, standardised. A parent
@@ -53,32 +94,45 @@ double LeastSquares::add_solution(const std::vector<double>& products) {
   return explained;
 }
 
-std::vector<double> LeastSquares::rises() const {
-  std::vector<double> rises(parents_.size(), 0);
-  for (std::size_t i = 0; i < parents_.size(); ++i) {
-    Vector(rises.data(), i + 1) += ConstVector(&whitener_[triangle_size(i + 1)], i + 1).cwiseAbs2();
-  }
-  for (std::size_t k = 0; k < parents_.size(); ++k) {
-    if (rises[k] > 0) rises[k] = weights_[k] * weights_[k] / rises[k];
-  }
-  return rises;
+double LeastSquares::quick_misfit() const { return effective_rows() * std::log(variance_); }
+
+double LeastSquares::misfit() const {
+  if (is_exact() || sample_.is_constant(target_)) return quick_misfit();
+  const double negentropy = sample_.negentropy_of(residual().data(), std::sqrt(variance_));
+  return quick_misfit() - counted_evidence(2 * effective_rows() * negentropy);
 }
 
-double LeastSquares::loss(double rise) const {
-  const double ratio = (unbounded_variance_ + rise) / variance_;
-  return static_cast<double>(sample_.effective_rows()) * std::log(std::max(ratio, 1.0));
+std::vector<Removal> LeastSquares::removals() const {
+  std::vector<double> precisions(parents_.size(), 0);
+  for (std::size_t i = 0; i < parents_.size(); ++i) {
+    Vector(precisions.data(), i + 1) +=
+        ConstVector(&whitener_[triangle_size(i + 1)], i + 1).cwiseAbs2();
+  }
+  // They are ranked by the rise in variance, which still differs where losses are cut off at 0.
+  std::vector<Removal> removals(parents_.size());
+  for (std::size_t k = 0; k < parents_.size(); ++k) {
+    removals[k] = {parents_[k], precisions[k] > 0 ? weights_[k] * weights_[k] / precisions[k] : 0};
+  }
+  std::sort(removals.begin(), removals.end(), [](Removal a, Removal b) {
+    return a.loss < b.loss || (a.loss == b.loss && a.parent < b.parent);
+  });
+  for (Removal& removal : removals) {
+    const double ratio = (unbounded_variance_ + removal.loss) / variance_;
+    removal.loss = effective_rows() * std::log(std::max(ratio, 1.0));
+  }
+  return removals;
 }
 
 std::vector<Offer> LeastSquares::offers(double least_gain, std::size_t most,
-                                        const std::function<bool(Variable)>& is_open) const {
-  if (variance_ <= kLeastVariance) return {};
+                                        const IsOpen& is_open) const {
+  if (is_exact()) return {};
   std::vector<const double*> rows;
   rows.reserve(weights_.size());
   for (const Variable parent : parents_) rows.push_back(sample_.correlations(parent));
   rows.push_back(sample_.correlations(target_));
   const PartialScan scan = {rows.data(), parents_.size(), whitener_.data(), weights_.data(),
                             kLeastVariance};
-  const auto n = static_cast<double>(sample_.effective_rows());
+  const double n = effective_rows();
   double least = variance_ * std::max(-std::expm1(-least_gain / n), 1e-12);
   const Variables& candidates = sample_.candidates();
   // Minus what each explains, so that the best sort first.
@@ -131,6 +185,17 @@ void LeastSquares::refine() {
         static_cast<double>(rows));
   }
   add_solution(products);
+}
+
+FittedEquation LeastSquares::refined_equation() {
+  refine();
+  std::vector<double> coefficients(parents_.size());
+  for (std::size_t k = 0; k < parents_.size(); ++k) coefficients[k] = -weights_[k];
+  return {coefficients, sample_.units()[target_].deviation, noise_of(sample_, residual())};
+}
+
+std::unique_ptr<EquationScore> make_least_squares_score(const Sample& sample, Variable target) {
+  return std::make_unique<LeastSquaresScore>(sample, target);
 }
 
 }  // namespace paralingam::sparse

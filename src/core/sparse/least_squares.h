@@ -1,39 +1,33 @@
 #pragma once
 
+#include "sparse/equation_score.h"
 #include "sparse/sample.h"
 
 namespace paralingam::sparse {
 
-struct Offer {
-  Variable candidate;
-  // By how much it would lower n log(variance).
-  float gain;
-};
-
 // One standardised variable regressed on some others, from their correlations.
-class LeastSquares {
+class LeastSquares final : public FamilyFit {
  public:
   LeastSquares(const Sample& sample, Variable target, const Variables& parents);
 
-  // Of the residual. It is at least kLeastVariance.
-  double variance() const { return variance_; }
-  double coefficient(std::size_t k) const { return -weights_[k]; }
-  // For each parent, by how much the variance would rise without it.
-  std::vector<double> rises() const;
-  // By how much n log(variance) would then rise.
-  double loss(double rise) const;
-
-  // Of the open candidates that would gain more than `least_gain`, the `most` best, best first.
+  // n log(variance), as if the noise were Gaussian.
+  double quick_misfit() const override;
+  // That, less what the shape of the noise adds to the likelihood.
+  double misfit() const override;
+  bool is_exact() const override { return variance_ <= kLeastVariance; }
+  std::vector<Removal> removals() const override;
   std::vector<Offer> offers(double least_gain, std::size_t most,
-                            const std::function<bool(Variable)>& is_open) const;
+                            const IsOpen& is_open) const override;
 
-  // From the rows, with their padding.
-  std::vector<double> residual() const;
   // Corrects the coefficients by the rows, which keep the digits that correlations lose.
-  void refine();
+  FittedEquation refined_equation();
 
  private:
+  double effective_rows() const { return static_cast<double>(sample_.effective_rows()); }
   std::vector<const double*> columns() const;
+  // From the rows, with their padding.
+  std::vector<double> residual() const;
+  void refine();
   // Adds the solution for these products with the parents to the coefficients. Returns the
   // variance that it explains.
   double add_solution(const std::vector<double>& products);
@@ -45,7 +39,11 @@ class LeastSquares {
   std::vector<double> whitener_;
   std::vector<double> weights_;
   double unbounded_variance_;
+  // Of the residual. It is at least kLeastVariance.
   double variance_;
 };
+
+// A linear equation with additive noise of any shape.
+std::unique_ptr<EquationScore> make_least_squares_score(const Sample& sample, Variable target);
 
 }  // namespace paralingam::sparse

@@ -1,6 +1,7 @@
 #include "sparse/search.h"
 
-#include "sparse/starts.h"
+#include "sparse/climb.h"
+#include "sparse/edge_penalty.h"
 
 namespace paralingam::sparse {
 namespace {
@@ -12,9 +13,21 @@ constexpr double kPriceTolerance = 0.3;
 constexpr double kSpareEffort = 4e6;
 constexpr double kMostShakes = 32;
 
-double pairs_of(const Sample& sample) {
-  const auto candidates = static_cast<double>(sample.candidates().size());
-  return candidates * (static_cast<double>(sample.variables()) - (candidates + 1) / 2);
+// How many variables can be parents.
+double candidates_of(const SearchProblem& problem) {
+  const std::vector<char>& is_sink = problem.constraints.is_sink;
+  return static_cast<double>(std::count(is_sink.begin(), is_sink.end(), 0));
+}
+
+double pairs_of(const SearchProblem& problem) {
+  const double candidates = candidates_of(problem);
+  return candidates * (static_cast<double>(problem.scores.size()) - (candidates + 1) / 2);
+}
+
+std::size_t most_effective_rows(const LocalScores& scores) {
+  std::size_t most = 0;
+  for (const LocalScore* score : scores) most = std::max(most, score->effective_rows());
+  return most;
 }
 
 template <typename Test>
@@ -23,64 +36,78 @@ void erase_if(Variables& variables, const Test& test) {
 }
 
 // In proportion to the time of a climb near `graph`.
-double effort_of(const Graph& graph, const Sample& sample) {
+double effort_of(const Graph& graph, const SearchProblem& problem) {
   double squares = 0;
   for (const Variables& parents : graph.parents) squares += std::pow(parents.size() + 1, 2);
-  return squares *
-         (static_cast<double>(sample.candidates().size()) + static_cast<double>(sample.rows()) / 4);
+  return squares * (candidates_of(problem) + static_cast<double>(problem.rows) / 4);
 }
 
-std::size_t exact_equations(const Graph& graph, const Sample& sample) {
-  return std::count_if(graph.order.begin(), graph.order.end(), [&](Variable variable) {
-    sample.checkpoint();
-    return LeastSquares(sample, variable, graph.parents[variable]).variance() <= kLeastVariance;
-  });
+// `order` with a few pairs exchanged, which differ for each `turn`.
+Variables shaken(Variables order, std::size_t turn) {
+  constexpr std::size_t kExchanges = 4;
+  // Multiples of these two numbers cover the square of pairs evenly.
+  constexpr double kSteps[2] = {0.7548776662466927, 0.5698402909980532};
+  for (std::size_t k = turn * kExchanges + 1; k <= (turn + 1) * kExchanges; ++k) {
+    const auto position = [&](double step) {
+      return static_cast<std::size_t>(std::fmod(static_cast<double>(k) * step, 1) *
+                                      static_cast<double>(order.size()));
+    };
+    std::swap(order[position(kSteps[0])], order[position(kSteps[1])]);
+  }
+  return order;
 }
 
 class Search {
  public:
-  Search(const Sample& sample, const Constraints& constraints, double penalty, ThreadPool& pool)
-      : sample_(sample),
-        constraints_(constraints),
+  Search(const SearchProblem& problem, const Starts& starts, ThreadPool& pool)
+      : problem_(problem),
+        scores_(problem.scores),
+        constraints_(problem.constraints),
+        sweep_order_(starts.order),
+        is_copy_(starts.is_copy),
         pool_(pool),
-        tariff_(sample.effective_rows(), pairs_of(sample), penalty),
-        families_(sample, constraints),
-        turns_(by_connection(sample, pool)),
-        is_copy_(sample.variables(), false) {
-    pool.run(is_copy_.size(), 16, [&](std::size_t variable) { mark_if_copy(variable); });
+        pairs_(pairs_of(problem)),
+        penalty_(most_effective_rows(scores_), pairs_, problem.penalty),
+        families_(scores_, constraints_, pool) {}
+
+  std::size_t exact_equations(const Graph& graph) const {
+    return std::count_if(graph.order.begin(), graph.order.end(), [&](Variable variable) {
+      pool_.checkpoint();
+      return scores_[variable]->fit(graph.parents[variable])->is_exact();
+    });
   }
 
-  const Variables& turns() const { return turns_; }
-
   // Starts from as much of `graph` as the prior allows.
-  ScoredGraph from(Graph graph, bool is_gaussian_first) {
+  ScoredGraph from(Graph graph, bool is_quick_first) {
     obey_prior(graph);
-    std::vector<char> is_derived = is_copy_;
-    bar_derived(graph, is_derived);
+    std::vector<char> is_determined = is_copy_;
+    bar_determined(graph, is_determined);
     const double price = first_price_ ? *first_price_ : guess_price(graph);
-    Rules rules = {families_, constraints_, tariff_, pool_, is_derived, price, is_gaussian_first};
+    Scoring scoring = {families_, constraints_, pool_, is_determined, price, is_quick_first};
     for (int climbs = 1;; ++climbs) {
-      climb(graph, rules, turns_, [&](double sweeps) { report(sweeps); });
+      climb(graph, scoring, sweep_order_, [&](double sweeps) { report(sweeps); });
       ++climbs_done_;
-      const bool has_new_derived = bar_derived(graph, is_derived);
-      if (!first_price_) learn_tariff(graph);
-      const double next = tariff_.price(static_cast<double>(graph.edges()));
-      const bool is_settled = !rules.is_gaussian && std::fabs(next - rules.price) < kPriceTolerance;
-      if (!has_new_derived && (is_settled || climbs >= kMostClimbs)) break;
-      rules.price = next;
-      rules.is_gaussian = false;
+      const bool has_new_determined = bar_determined(graph, is_determined);
+      if (!first_price_) learn_penalty(graph);
+      const double next = penalty_.price(static_cast<double>(graph.edges()));
+      const bool is_settled =
+          !scoring.is_quick && std::fabs(next - scoring.price) < kPriceTolerance;
+      if (!has_new_determined && (is_settled || climbs >= kMostClimbs)) break;
+      scoring.price = next;
+      scoring.is_quick = false;
     }
-    first_price_ = first_price_.value_or(rules.price);
-    return {graph, score_of(graph, rules), tariff_.base()};
+    first_price_ = first_price_.value_or(scoring.price);
+    return {graph, score_of(graph, scoring), penalty_.base(),
+            penalty_.price(static_cast<double>(graph.edges()))};
   }
 
  private:
   // Too low a price could fill the graph with chance edges, which would lower it further. So an
   // empty start counts as having an edge for each variable.
   double guess_price(const Graph& start) {
-    learn_tariff(start);
-    const double usual = std::min(static_cast<double>(turns_.size()), pairs_of(sample_) / 4);
-    return tariff_.price(std::max(usual, static_cast<double>(start.edges())));
+    learn_penalty(start);
+    const double usual = std::min(static_cast<double>(sweep_order_.size()), pairs_ / 4);
+    return penalty_.price(std::max(usual, static_cast<double>(start.edges())));
   }
 
   void obey_prior(Graph& graph) const {
@@ -101,108 +128,98 @@ class Search {
 
   // How many sweeps are to come is not known, so each takes a share of what is left.
   void report(double sweeps) {
-    pool_.report(Stage::kEdges, 1 - std::pow(0.4, climbs_done_ + sweeps / (sweeps + 3)));
-  }
-
-  // Of two columns that are the same but for their units, the later is derived from the earlier.
-  void mark_if_copy(Variable variable) {
-    for (const Variable earlier : sample_.candidates()) {
-      if (earlier >= variable) return;
-      const double correlation = sample_.correlation(variable, earlier);
-      if (1 - correlation * correlation < kLeastVariance &&
-          constraints_.allows(earlier, variable) && !constraints_.must_precede(variable, earlier)) {
-        is_copy_[variable] = 1;
-      }
-    }
+    const double left = std::pow(0.4, climbs_done_ + sweeps / (sweeps + 3));
+    pool_.report(Stage::kEdges, left * problem_.progress_from + (1 - left) * problem_.progress_to);
   }
 
   // Takes their children from the variables that their parents determine. Is any of them new?
-  bool bar_derived(Graph& graph, std::vector<char>& is_derived) {
+  bool bar_determined(Graph& graph, std::vector<char>& is_determined) {
     bool has_new = false;
     for (const Variable variable : graph.order) {
       pool_.checkpoint();
       Variables& parents = graph.parents[variable];
       erase_if(parents, [&](Variable parent) {
-        return is_derived[parent] && !Constraints::holds(constraints_.required[variable], parent);
+        return is_determined[parent] &&
+               !Constraints::holds(constraints_.required[variable], parent);
       });
-      if (is_derived[variable]) continue;
-      if (LeastSquares(sample_, variable, parents).variance() <= kLeastVariance) {
-        is_derived[variable] = 1;
+      if (is_determined[variable]) continue;
+      if (scores_[variable]->fit(parents)->is_exact()) {
+        is_determined[variable] = 1;
         has_new = true;
       }
     }
     return has_new;
   }
 
-  void learn_tariff(const Graph& graph) {
+  void learn_penalty(const Graph& graph) {
     double log_gains = 0;
     double edges = 0;
-    for (const Variable variable : turns_) {
+    for (const Variable variable : sweep_order_) {
       pool_.checkpoint();
-      const Variables& parents = graph.parents[variable];
-      const LeastSquares regression(sample_, variable, parents);
-      if (regression.variance() <= kLeastVariance) continue;
-      const std::vector<double> rises = regression.rises();
-      for (std::size_t k = 0; k < parents.size(); ++k) {
-        if (Constraints::holds(constraints_.required[variable], parents[k])) continue;
-        log_gains += std::log(std::max(regression.loss(rises[k]), 1.0));
+      const std::unique_ptr<FamilyFit> fit = scores_[variable]->fit(graph.parents[variable]);
+      if (fit->is_exact()) continue;
+      for (const Removal removal : fit->removals()) {
+        if (Constraints::holds(constraints_.required[variable], removal.parent)) continue;
+        log_gains += std::log(std::max(removal.loss, 1.0));
         ++edges;
       }
     }
-    tariff_.learn(log_gains, edges);
+    penalty_.learn(log_gains, edges);
   }
 
-  // The surcharges are at the graph's own price.
-  double score_of(const Graph& graph, Rules rules) {
+  // The small-sample factors multiply the graph's own price.
+  double score_of(const Graph& graph, Scoring scoring) {
     const auto edges = static_cast<double>(graph.edges());
-    rules.price = tariff_.price(edges);
-    rules.is_gaussian = false;
-    ParentSearch search(rules);
-    Families::Scratch scratch;
-    double score = tariff_.total(graph.edges()) - rules.price * edges;
-    for (const Variable variable : turns_) {
+    scoring.price = penalty_.price(edges);
+    scoring.is_quick = false;
+    ParentSearch search(scoring);
+    FamilyCache::LastFit last_fit;
+    double score = penalty_.total(graph.edges()) - scoring.price * edges;
+    for (const Variable variable : sweep_order_) {
       pool_.checkpoint();
-      score += search.score(families_.find(variable, graph.parents[variable], scratch));
+      score += search.score(families_.find(variable, graph.parents[variable], last_fit));
     }
     return score;
   }
 
-  const Sample& sample_;
+  const SearchProblem& problem_;
+  const LocalScores& scores_;
   const Constraints& constraints_;
+  const Variables& sweep_order_;
+  const std::vector<char>& is_copy_;
   ThreadPool& pool_;
-  Tariff tariff_;
-  Families families_;
-  Variables turns_;
-  std::vector<char> is_copy_;
-  // Where the first start ended. The tariff is then fixed, so that one score compares all starts.
+  double pairs_;
+  EdgePenalty penalty_;
+  FamilyCache families_;
+  // Where the first start ended. The penalty is then fixed, so that one score compares all starts.
   std::optional<double> first_price_;
   int climbs_done_ = 0;
 };
 
 }  // namespace
 
-ScoredGraph search_graph(const Sample& sample, const Constraints& constraints, double penalty,
-                         ThreadPool& pool) {
-  Search search(sample, constraints, penalty, pool);
+ScoredGraph search_graph(const SearchProblem& problem, const Starts& starts, ThreadPool& pool) {
+  Search search(problem, starts, pool);
   ScoredGraph best;
-  // The likelihood of an exact equation has no bound, so no score makes up for one that the direct
-  // start has found. Without that start there are too few rows to tell such equations from chance.
+  // The likelihood of an exact equation has no bound, so no score makes up for one that the pilot
+  // has found. Without a pilot there are too few rows to tell such equations from chance.
   std::size_t least_exact = 0;
   const auto keep = [&](ScoredGraph other) {
     if (!(other.score < best.score - kLeastImprovement)) return;
-    if (least_exact == 0 || exact_equations(other.graph, sample) >= least_exact) {
+    if (least_exact == 0 || search.exact_equations(other.graph) >= least_exact) {
       best = std::move(other);
     }
   };
-  if (sample.effective_rows() > 2 * sample.candidates().size()) {
-    keep(search.from(direct_graph(sample, constraints, search.turns(), pool), false));
-    least_exact = exact_equations(best.graph, sample);
+  if (starts.pilot) {
+    keep(search.from(*starts.pilot, false));
+    least_exact = search.exact_equations(best.graph);
   }
-  // In a dense graph, a Gaussian climb is slow and seldom reaches as good an order.
-  if (best.graph.edges() <= 6 * sample.variables()) {
-    keep(search.from({search.turns(), constraints.required}, true));
+  // In a dense graph, a climb on the quick score is slow and seldom reaches as good an order.
+  if (best.graph.edges() <= 6 * problem.scores.size()) {
+    keep(search.from({starts.order, problem.constraints.required}, true));
   }
-  const double shakes = std::min(kMostShakes, kSpareEffort / effort_of(best.graph, sample));
+  const double shakes =
+      problem.effort * std::min(kMostShakes, kSpareEffort / effort_of(best.graph, problem));
   for (std::size_t turn = 0; turn < static_cast<std::size_t>(shakes); ++turn) {
     keep(search.from({shaken(best.graph.order, turn), best.graph.parents}, turn % 2 == 1));
   }

@@ -2,22 +2,11 @@
 
 #include "edges/edges.h"
 #include "sparse/constraints.h"
+#include "sparse/equation_score.h"
 #include "sparse/observations.h"
+#include "sparse/pilot.h"
 
 namespace paralingam::sparse {
-
-// What a variable's equation leaves.
-struct Noise {
-  // Of the residual's deviation in the variable's own. It is 1 for a logistic equation.
-  double share = 1;
-  Shape shape = {0, 3};
-  double negentropy = 0;
-  // These are for a logistic equation. The intercept is that at the parents' means.
-  bool is_logistic = false;
-  bool is_separated = false;
-  double intercept = 0;
-  double deviance = 0;
-};
 
 struct SparseFit {
   Variables order;
@@ -33,6 +22,7 @@ struct SparseFit {
 };
 
 SparseFit fit_sparse(const Observations& observations, const Constraints& constraints,
-                     double penalty, const Kernels& kernels, ThreadPool& pool);
+                     double penalty, const PilotEstimator& estimate_pilot, const Kernels& kernels,
+                     ThreadPool& pool);
 
 }  // namespace paralingam::sparse

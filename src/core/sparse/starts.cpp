@@ -2,10 +2,8 @@
 
 #include <numeric>
 
-#include "cpu/cpu_backend.h"
-#include "edges/edges.h"
-
 namespace paralingam::sparse {
+namespace {
 
 Variables by_connection(const Sample& sample, ThreadPool& pool) {
   std::vector<float> keys(sample.variables());
@@ -23,8 +21,22 @@ Variables by_connection(const Sample& sample, ThreadPool& pool) {
   return variables;
 }
 
-Graph direct_graph(const Sample& sample, const Constraints& constraints, Variables variables,
-                   ThreadPool& pool) {
+// Of two columns that are the same but for their units, the later is the copy.
+bool is_copy(const Sample& sample, const Constraints& constraints, Variable variable) {
+  for (const Variable earlier : sample.candidates()) {
+    if (earlier >= variable) break;
+    const double correlation = sample.correlation(variable, earlier);
+    if (1 - correlation * correlation < kLeastVariance && constraints.allows(earlier, variable) &&
+        !constraints.must_precede(variable, earlier)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+// The pilot's graph of the candidates that vary, and then the rest as in `variables`.
+Graph pilot_graph(const Sample& sample, const Constraints& constraints, Variables variables,
+                  const PilotEstimator& estimate_pilot, ThreadPool& pool) {
   const auto rest = std::stable_partition(variables.begin(), variables.end(), [&](Variable v) {
     return !constraints.is_sink[v] && !sample.is_constant(v);
   });
@@ -37,29 +49,27 @@ Graph direct_graph(const Sample& sample, const Constraints& constraints, Variabl
     values.insert(values.end(), sample.column(variable), sample.column(variable) + sample.rows());
   }
   const Table table = {values.data(), sample.rows(), ordered.size()};
-  Monitor monitor([&](Stage stage, double done) { pool.report(stage, done); });
-  const CausalOrder direct = find_order(*make_cpu_backend(table, sample.kernels(), pool),
-                                        sample.rows(), SearchKind::kBestFirst, {}, monitor);
-  for (std::size_t k = 0; k < ordered.size(); ++k) variables[k] = ordered[direct.order[k]];
-  for (const Edge edge :
-       estimate_edges(direct, sample.effective_rows(), {}, sample.kernels(), pool).kept) {
-    parents[ordered[edge.to]].push_back(ordered[edge.from]);
+  const Graph pilot = estimate_pilot(table, sample.effective_rows(), sample.kernels(), pool);
+  for (std::size_t k = 0; k < ordered.size(); ++k) {
+    variables[k] = ordered[pilot.order[k]];
+    for (const Variable parent : pilot.parents[k]) parents[ordered[k]].push_back(ordered[parent]);
   }
   return {variables, parents};
 }
 
-// Multiples of these two numbers cover the square of pairs evenly.
-Variables shaken(Variables order, std::size_t turn) {
-  constexpr std::size_t kExchanges = 4;
-  constexpr double kSteps[2] = {0.7548776662466927, 0.5698402909980532};
-  for (std::size_t k = turn * kExchanges + 1; k <= (turn + 1) * kExchanges; ++k) {
-    const auto position = [&](double step) {
-      return static_cast<std::size_t>(std::fmod(static_cast<double>(k) * step, 1) *
-                                      static_cast<double>(order.size()));
-    };
-    std::swap(order[position(kSteps[0])], order[position(kSteps[1])]);
+}  // namespace
+
+Starts find_starts(const Sample& sample, const Constraints& constraints,
+                   const PilotEstimator& estimate_pilot, ThreadPool& pool) {
+  Starts starts = {by_connection(sample, pool), std::vector<char>(sample.variables()),
+                   std::nullopt};
+  pool.run(sample.variables(), 16, [&](std::size_t variable) {
+    starts.is_copy[variable] = static_cast<char>(is_copy(sample, constraints, variable));
+  });
+  if (sample.effective_rows() > 2 * sample.candidates().size()) {
+    starts.pilot = pilot_graph(sample, constraints, starts.order, estimate_pilot, pool);
   }
-  return order;
+  return starts;
 }
 
 }  // namespace paralingam::sparse
