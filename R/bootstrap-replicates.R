@@ -27,6 +27,8 @@ replicate_equations <- function(model, data, edges, targets = variable_nodes(mod
   linear <- is_linear(model$nodes)[targets]
   for (sample in samples_of(model$nodes, data)) {
     is_here <- targets %in% sample$nodes
+    if (!any(is_here)) next
+    sample <- opened(sample)
     equations[is_here & linear] <- completed_equations(equations[is_here & linear], sample)
     equations[is_here & !linear] <- lapply(equations[is_here & !linear], function(equation) {
       with_estimates(equation, list(fit_equation(equation, sample)), sample)

@@ -37,6 +37,7 @@ error_covariances <- function(model, correlated, standardized) {
     return(covariances)
   }
   noise <- residuals_of(equations_of(model), observed_of(model$nodes, model$data))
+  noise <- without_perturbed(noise, model$data)
   noise[, !is_linear(model$nodes)] <- NA
   if (standardized) noise <- noise / rep(model$nodes$scale, each = nrow(noise))
   covariance <- function(j, k) stats::cov(noise[, j], noise[, k], "na.or.complete")

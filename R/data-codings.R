@@ -21,6 +21,7 @@ powers_of_scales <- c(linear = 1, sqrt = 0.5, log = 0)
 # `settings` has the `curves`, `scales` and `limits` of `additive_lingam()`.
 find_codings <- function(values, data, settings) {
   is_allowed <- function(choice, name) if (is.character(choice)) name %in% choice else choice
+  perturbed <- if (has_targets(data)) perturbed_rows(data)
   lapply(seq_along(data$variables), function(k) {
     allow_interrupt()
     name <- data$variables[k]
@@ -32,11 +33,19 @@ find_codings <- function(values, data, settings) {
     coding <- if (!is.null(levels) || is_short || length(runs$values) <= 2) {
       levels_coding(runs$values, !is.null(levels) && !is_ordered(levels))
     } else {
-      continuous_coding(runs, limits, is_allowed(settings$scales, name))
+      continuous_coding(runs, limits, is_allowed(settings$scales, name),
+                        end_heaps(values[, k], runs, perturbed[[k]]))
     }
     coding$may_curve <- length(coding$knots) > 2 && is_allowed(settings$curves, name)
     coding
   })
+}
+
+# Whether its least and its greatest value are heaps. That of a knockout's zeros is no limit.
+end_heaps <- function(x, runs, perturbed) {
+  own <- if (length(perturbed) > 0) rle(sort(x[-perturbed])) else runs
+  c(isTRUE(is_heap(own$lengths)), isTRUE(is_heap(rev(own$lengths)))) &
+    range(own$values) == range(runs$values)
 }
 
 new_coding <- function(measurement, values) {
@@ -51,8 +60,8 @@ levels_coding <- function(values, is_unordered) {
 }
 
 # `runs` has the distinct `values`, and the `lengths` of their runs in one sorted table.
-continuous_coding <- function(runs, limits, may_scale) {
-  coding <- with_limits(new_coding("continuous", runs$values), runs, limits)
+continuous_coding <- function(runs, limits, may_scale, are_heaps) {
+  coding <- with_limits(new_coding("continuous", runs$values), runs, limits, are_heaps)
   is_within <- runs$values > coding$floor & runs$values < coding$ceiling
   coding$knots <- curve_knots(runs$values[is_within], runs$lengths[is_within])
   if (may_scale && coding$least >= 0) {
@@ -63,10 +72,9 @@ continuous_coding <- function(runs, limits, may_scale) {
   coding
 }
 
-with_limits <- function(coding, runs, given) {
+with_limits <- function(coding, runs, given, are_heaps) {
   values <- runs$values
-  limits <- given %||% c(if (is_heap(runs$lengths)) coding$least else -Inf,
-                         if (is_heap(rev(runs$lengths))) coding$greatest else Inf)
+  limits <- given %||% ifelse(are_heaps, c(coding$least, coding$greatest), c(-Inf, Inf))
   is_within <- values > limits[1] & values < limits[2]
   inside <- values[is_within]
   step <- rounding_step(inside, sum(runs$lengths[is_within]))

@@ -21,6 +21,7 @@ warn_of_extremes <- function(data) {
   columns <- rep(seq_along(data$variables), 2)[suspects]
   kinds <- unlist(Map(function(column, value) extreme_kind(data$values[, column], value),
                       columns, ends[suspects]))
+  if (has_targets(data)) kinds[is_by_experiment(data, columns, ends[suspects], kinds)] <- "none"
   is_code <- kinds == "code"
   is_lone <- kinds == "lone"
   if (any(is_code)) {
@@ -29,6 +30,16 @@ warn_of_extremes <- function(data) {
   }
   if (any(is_lone)) warn_of_rows(data, columns[is_lone], ends[suspects][is_lone])
   unique(data$variables[columns[is_code | is_lone]])
+}
+
+# A target may be set to any value, and one row may show how far its effects go.
+is_by_experiment <- function(data, columns, values, kinds) {
+  perturbed <- perturbed_rows(data)
+  anywhere <- unlist(perturbed)
+  as.logical(Map(function(column, value, kind) {
+    rows <- which(data$values[, column] == value)
+    all(rows %in% if (kind == "lone" && !value %in% missing_codes) anywhere else perturbed[[column]])
+  }, columns, values, kinds))
 }
 
 warn_of_extreme_covariates <- function(data) {

@@ -3,7 +3,8 @@
 # rows, and a *sample* is the data of one row set.
 
 # The `design`, with a column for each node and a row for each of `windows`, and the `covariates`,
-# `outcome` and `subject` that go with it.
+# `outcome` and `subject` that go with it. If nodes have shifts, their indicators follow the
+# covariates, and each node has its columns among them as `shifted`.
 observed_of <- function(nodes, data, windows = windows_of(nodes, data)) {
   observed <- timing(nodes)$observed(data, windows)
   # An outcome may have several vertices.
@@ -12,7 +13,18 @@ observed_of <- function(nodes, data, windows = windows_of(nodes, data)) {
     observed$design <- observed$design[, pmin(seq_along(nodes$name), ncol(observed$design)),
                                        drop = FALSE]
   }
+  labels <- shifting_labels(nodes)
+  if (length(labels) > 0) {
+    observed$covariates <- cbind(observed$covariates, label_indicators(data, labels))
+    observed$shifted <- shifted_columns(nodes, covariate_count(data))
+  }
   observed
+}
+
+shifted_columns <- function(nodes, covariates) {
+  columns <- covariates + match(names(unlist(unname(nodes$shifts))), shifting_labels(nodes))
+  owners <- rep(seq_along(nodes$shifts), lengths(nodes$shifts))
+  unname(lapply(edges_into(owners, length(nodes$shifts)), function(own) columns[own]))
 }
 
 windows_of <- function(nodes, data) timing(nodes)$windows(data, nodes)
@@ -31,11 +43,13 @@ observed_windows <- function(data, windows, present) {
 }
 
 # A row set has the `nodes` whose equations are fitted to these `rows` of `observed`, the nodes of
-# their `past`, and their `covariates`, which are its columns `given`.
+# their `past`, and their `covariates`, which are its columns `given`. A set that is one of many in
+# its period has `shifted`: the further columns of its node, if any.
 row_sets <- function(nodes, data, observed) {
   sets <- list(list(nodes = variable_nodes(nodes), past = which(nodes$role == "past"),
                     rows = seq_len(nrow(observed$design)), given = seq_len(covariate_count(data)),
-                    covariates = observed$covariates))
+                    covariates = if (is.null(observed$shifted)) observed$covariates else
+                      data$covariates))
   for (role in roles_in(data)) if (!is.null(role$rows)) sets <- role$rows(sets, data, observed)
   sets
 }
@@ -49,13 +63,23 @@ shared_sets <- function(nodes, data, observed) {
   periods <- period_numbers(nodes)[vapply(sets, function(set) set$nodes[1], numeric(1))]
   lapply(unname(split(sets, periods)), function(own) {
     across <- function(field) lapply(own, `[[`, field)
-    replace(own[[1]], c("nodes", "rows"),
-            list(sort(unlist(across("nodes"))), Reduce(intersect, across("rows"))))
+    rows <- which(tabulate(unlist(across("rows"))) == length(own))
+    if (length(rows) < least_rows && has_targets(data)) {
+      fail("too_few_rows", paste0("This needs at least ", least_rows, " rows in which no variable ",
+                                  "was perturbed, and there are ", length(rows), "."))
+    }
+    replace(own[[1]], c("nodes", "rows", "shifted"), list(sort(unlist(across("nodes"))), rows, NULL))
   })
 }
 
 # The row set or sample of `node`.
-set_with <- function(node, sets) Find(function(set) node %in% set$nodes, sets)
+set_with <- function(node, sets) {
+  members <- lapply(sets, `[[`, "nodes")
+  opened(sets[[rep(seq_along(sets), lengths(members))[match(node, unlist(members))]]])
+}
+
+# Each variable may have a sample of its own. Such a sample is made only when it is opened.
+opened <- function(sample) if (is.null(sample$open)) sample else sample$open()
 
 # A row set with its rows of `observed`, and the degrees of freedom `lost` so far.
 sample_of <- function(set, observed) {
@@ -70,10 +94,37 @@ sample_of <- function(set, observed) {
 # `all_covariates`.
 samples_of <- function(nodes, data, sets_of = row_sets) {
   observed <- observed_of(nodes, data)
-  samples <- lapply(sets_of(nodes, data, observed), sample_of, observed)
-  if (isTRUE(data$has_subject_effects)) samples <- lapply(samples, within_subjects)
-  lapply(samples, with_aliasing)
+  delayedAssign("aliasing", if (!is.null(data$covariates)) aliasing_of(data$covariates))
+  lapply(sets_of(nodes, data, observed), function(set) {
+    if (!is.null(set$shifted)) {
+      return(list(nodes = set$nodes, open = function() narrow_sample(set, observed, aliasing)))
+    }
+    sample <- sample_of(set, observed)
+    with_aliasing(if (isTRUE(data$has_subject_effects)) within_subjects(sample) else sample)
+  })
 }
+
+# It copies no column that is not read. It has the whole table's `aliasing`, and its covariates end
+# with the indicators `shifted`.
+narrow_sample <- function(set, observed, aliasing) {
+  used <- c(set$given[!as.logical(aliasing$is_aliased)], set$shifted)
+  c(set[c("nodes", "past", "rows", "given", "shifted")],
+    list(design = row_view(observed$design, set$rows), aliasing = aliasing, lost = length(used),
+         covariates = if (length(used) > 0) observed$covariates[set$rows, used, drop = FALSE],
+         is_imputed = FALSE))
+}
+
+# Some rows of a matrix, which are copied as their columns are taken.
+row_view <- function(values, rows) structure(list(values, rows), class = "paralingam_row_view")
+
+#' @export
+`[.paralingam_row_view` <- function(x, i, j, drop = TRUE) {
+  rows <- .subset2(x, 2)
+  .subset2(x, 1)[if (missing(i)) rows else rows[i], j, drop = drop]
+}
+
+#' @export
+dim.paralingam_row_view <- function(x) c(length(.subset2(x, 2)), ncol(.subset2(x, 1)))
 
 with_aliasing <- function(sample) {
   if (!is.null(sample$covariates)) {

@@ -12,7 +12,7 @@ world_means <- function(model, query, subjects) {
   delayedAssign("by_algebra", linear_means(query, subjects))
   lacking <- lacking_worlds(model, query, subjects)
   function(edges, order, rows, data, equations_for, draws) {
-    weights <- if (subjects$is_new) rep(1, count) else tabulate(rows, count)
+    weights <- if (subjects$is_new) rep(1, count) else tabulate(rows, count) * subjects$is_counted
     if (is_quick) {
       return(by_algebra(edges, order, weights))
     }

@@ -2,6 +2,7 @@
 #   design, covariates   as in `observed_of()`. New subjects have NA in what they need not have
 #   given                the covariates' sources
 #   is_new, predicted    whether they are new, and the targets whose own values they then lack
+#   is_counted           for fitted rows, whether each is a subject. Perturbed ones are not
 #   subgroup, subgroups  each one's number, and a data frame with a row for each number
 #   set, versus          the query's sides, with the `columns` of the covariates that they change,
 #                        and `inputs`: for each position and then each of those columns, a matrix
@@ -26,7 +27,10 @@ subjects_of <- function(model, query, newdata, boot, group) {
 fitted_subjects <- function(model, query) {
   data <- data_of(model)
   subjects <- c(observed_of(model$nodes, data)[c("design", "covariates")],
-                list(given = data$given, is_new = FALSE))
+                list(given = data$given, is_new = FALSE, is_counted = TRUE))
+  if (isTRUE(model$targets$unperturbed >= least_rows)) {
+    subjects$is_counted <- seq_len(model$n) %in% unperturbed_rows(data)
+  }
   if (!is.null(query$by)) {
     known <- model$nodes$name[has_traits(model$nodes, "one_number")]
     used <- intersect(all.vars(query$by), known)

@@ -34,8 +34,8 @@
 #' @param from,to Names of variables, and in `from` also of covariates. By default, all variables.
 #'   Every pair of different variables is given.
 #' @param ... Must be empty.
-#' @param method How to estimate the effect. With `subject_effects`, or terms other than plain
-#'   lines, it is always `"path"`, and the effect of a variable has a standard error.
+#' @param method How to estimate the effect. With `subject_effects`, `targets`, or terms other than
+#'   plain lines, it is always `"path"`, and the effect of a variable has a standard error.
 #' @param level The coverage of the intervals.
 #' @param lag For a time series, how many steps after the change in `from` to measure `to`. By
 #'   default 0, but every lag for [longitudinal_lingam()].
@@ -63,9 +63,7 @@ total_effects <- function(fit, from = NULL, to = NULL, ..., method = c("adjusted
   check_proportion(level, "level")
   boot <- if (inherits(fit, "paralingam_bootstrap")) checked_bootstrap(fit)
   models <- boot$models %||% models_of(fit)
-  # Regression within subjects is biased, and only the weights have been corrected.
-  # Nor does a line adjust for a curve.
-  if (!is.null(models[[1]]$subjects) || any(models[[1]]$nodes$has_terms)) method <- "path"
+  if (has_only_paths(models[[1]])) method <- "path"
   causes <- split_causes(from, models[[1]], lag)
   query <- effect_query(models[[1]], causes$variables, to, lag, visit)
   table <- by_group(models, function(model, group) {
@@ -85,6 +83,12 @@ total_effects <- function(fit, from = NULL, to = NULL, ..., method = c("adjusted
                      unidentified_note(models[[1]], table))
   structure(table, class = c("paralingam_effects", class(table)),
             paralingam_query = list(level = level))
+}
+
+# Regression within subjects is biased, and only the weights have been corrected. Nor does a line
+# adjust for a curve. And a row that perturbs a variable cuts the paths through it.
+has_only_paths <- function(model) {
+  !is.null(model$subjects) || any(model$nodes$has_terms) || is_experiment_model(model)
 }
 
 # The `variables` among `from`, and the `columns` of the covariates among them.
@@ -211,7 +215,7 @@ without_undefined <- function(columns, is_curved, is_aliased, model) {
                           "effects are NA, because they meet"),
                   "a", nonlinear_text(model$nodes), "equation."),
             "No single slope describes such a path. `intervention_effects()` follows it.",
-            if (!any(model$nodes$has_terms)) {
+            if (!has_only_paths(model)) {
               "For an `outcome`, `method = \"adjusted\"` gives the conditional effect."
             })
   }

@@ -35,7 +35,7 @@ equation_ordinal <- function() {
 absent_odds <- 30
 
 # Each level but the first has a signal: its log odds against the first. `baselines` has a row for
-# their intercepts, and one for each covariate that is not aliased.
+# their intercepts, and one for each covariate that is not aliased and each shift.
 equation_multinomial <- function() {
   category_kind(
     label = "multinomial", variable = "nominal", traits = "signal_by_level",
@@ -45,8 +45,9 @@ equation_multinomial <- function() {
       factor(letters[max.col(utilities, "first")])
     },
     signal = function(equation, terms, covariates) {
-      used <- if (!is.null(covariates)) equation$given[!equation$aliasing$is_aliased]
-      terms + cbind(rep(1, nrow(terms)), covariates[, used, drop = FALSE]) %*%
+      used <- c(integer(), equation$given[!as.logical(equation$aliasing$is_aliased)],
+                equation$shifted)
+      terms + cbind(rep(1, nrow(terms)), given_columns(covariates %||% terms[, 0], used)) %*%
         equation$parameters$baselines
     },
     probabilities = function(equation, signal) {
@@ -60,7 +61,8 @@ equation_multinomial <- function() {
     residual = function(equation, signal, response) 1 - own_probability(equation, signal, response),
     extra_parameters = function(equation) {
       signals <- length(equation$coding$knots) - 1
-      signals + (signals - 1) * sum(term_widths(equation), equation$aliasing$is_aliased == 0)
+      signals + (signals - 1) *
+        sum(term_widths(equation), equation$aliasing$is_aliased == 0, length(equation$shifts))
     }
   )
 }

@@ -18,7 +18,7 @@ standard_errors <- function(model) {
          slopes = function(model, targets) {
            pooled_over(model, regressed_slopes, edges_of(model), targets, "direct")
          },
-         paths = if (any(model$nodes$has_terms)) term_path_errors)
+         paths = if (has_only_paths(model)) term_path_errors)
   }
 }
 
@@ -32,6 +32,7 @@ regressed_edges <- function(data, model, edges) {
   into <- edges_into(edges$to, nrow(nodes))
   estimates <- errors <- freedom <- rep(NA_real_, nrow(edges))
   for (sample in samples_of(nodes, data)) {
+    if (any(sample$nodes %in% edges$to)) sample <- opened(sample)
     for (node in intersect(sample$nodes, edges$to)) {
       incoming <- into[[node]]
       fit <- regress_node(nodes, node, edges$from[incoming], sample)
@@ -90,6 +91,8 @@ regressed_slopes <- function(data, model, edges, targets, kind) {
   blank <- matrix(NA_real_, length(model$covariates$names), length(targets))
   effects <- list(estimate = blank, std.error = blank, freedom = blank)
   for (sample in samples_of(nodes, data)) {
+    if (!any(sample$nodes %in% targets)) next
+    sample <- opened(sample)
     is_known <- is_estimable(sample$aliasing, model$covariates)
     place <- cumsum(!sample$aliasing$is_aliased)
     fill <- function(k, parents, rows) {

@@ -30,6 +30,14 @@ with_estimates <- function(equation, fits, sample) {
 }
 
 with_slopes <- function(equation, slopes, sample) {
+  if (!is.null(sample$shifted)) {
+    # The equation's own rows can alias more than the table does.
+    slopes[is.na(slopes)] <- 0
+    is_shift <- seq_along(slopes) > length(slopes) - length(sample$shifted)
+    equation$shifted <- sample$shifted
+    equation$shifts <- rlang::set_names(slopes[is_shift], as.character(names(equation$shifts)))
+    slopes <- slopes[!is_shift]
+  }
   if (!is.null(sample$aliasing)) {
     is_used <- !sample$aliasing$is_aliased
     if (!is.null(equation$parameters$strata)) slopes[is.na(slopes)] <- 0
@@ -44,6 +52,7 @@ with_slopes <- function(equation, slopes, sample) {
 sample_signal <- function(equation, fit, sample) {
   fit$estimate[is.na(fit$estimate)] <- 0
   sample$given <- seq_len(covariate_count(sample))
+  sample$shifted <- equation$shifts <- equation$shifted <- NULL
   if (!is.null(sample$covariates)) {
     sample$aliasing <- list(is_aliased = logical(length(sample$given)))
   }
@@ -55,9 +64,9 @@ refitted_equations <- function(equations, nodes, data) {
   tables <- lapply(tables_of(data), samples_of, nodes = nodes)
   targets <- vapply(equations, `[[`, numeric(1), "node")
   for (k in seq_along(tables[[1]])) {
-    samples <- lapply(tables, `[[`, k)
+    is_here <- targets %in% tables[[1]][[k]]$nodes
+    samples <- lapply(tables, function(own) opened(own[[k]]))
     check_same_aliasing(samples, data$recipe)
-    is_here <- targets %in% samples[[1]]$nodes
     equations[is_here] <- lapply(equations[is_here], function(equation) {
       with_estimates(equation, lapply(samples, fit_equation, equation = equation), samples[[1]])
     })
@@ -91,4 +100,13 @@ completed_equations <- function(equations, sample) {
     equation$sigma <- adjustment$scale[k] * adjustment$share[k] * sqrt(nrow(left) / freedom)
     with_slopes(equation, adjustment$slopes[, k], sample)
   })
+}
+
+# The same for an equation that is not linear.
+completed_by_offset <- function(equation, sample) {
+  rows <- list(given = sample$covariates, response = response_of(equation, sample),
+               parents = sample$design[, integer(), drop = FALSE],
+               offset = terms_of(equation, sample$design))
+  fit <- kind_of(equation)$fit(replace(equation, "parents", list(integer())), rows)
+  with_slopes(c(equation, fit[c("intercept", "sigma")]), fit$estimate, sample)
 }

@@ -39,7 +39,8 @@ drawing_equations <- function(model) {
   }
   measured <- measured_nodes(model)
   lapply(equations, function(equation) {
-    is_root <- length(equation$parents) == 0 && equation$node <= length(measured)
+    is_root <- length(c(equation$parents, equation$shifts)) == 0 &&
+      equation$node <= length(measured)
     if (is_root) replace(equation, c("type", "intercept"), list("linear", 0)) else equation
   })
 }

@@ -3,6 +3,7 @@
 #   parents, weights      nodes, and the estimate of the edge from each
 #   given, slopes         the columns of the covariates that it reads, and their slopes
 #   aliasing              of those columns, in the rows that it was fitted to
+#   shifted, shifts       further columns there, which mark conditions, and their slopes by label
 #   intercept, sigma
 #   parameters            NULL, or a list of whatever else its kind needs
 #   coding, all_codings, curved   where variables have codings: its own, each node's, and the
@@ -14,6 +15,7 @@
 new_equation <- function(nodes, node, parents = integer()) {
   c(list(type = nodes$type[node], node = node, name = nodes$name[node], parents = parents,
          parameters = nodes$parameters[[node]]),
+    if (length(nodes$shifts[[node]]) > 0) list(shifts = nodes$shifts[[node]]),
     if (is_coded(nodes)) {
       list(coding = nodes$coding[[node]], all_codings = nodes$coding, curved = nodes$curved[[node]])
     })
@@ -33,9 +35,11 @@ equations_of <- function(model, targets = variable_nodes(model$nodes)) {
   nodes <- as.list(model$nodes)
   periods <- period_numbers(nodes)
   covariates <- model$covariates
+  shifted <- if (!is.null(nodes$shifts)) shifted_columns(nodes, NROW(covariates$slopes))
   lapply(weighted_equations(nodes, edges_of(model), targets), function(equation) {
     node <- equation$node
     c(equation, list(intercept = nodes$intercept[node], sigma = nodes$sigma[node]),
+      if (length(shifted[[node]]) > 0) list(shifted = shifted[[node]]),
       if (!is.null(covariates)) {
         list(given = columns_at(periods[node], nrow(covariates$slopes)),
              slopes = covariates$slopes[, node], aliasing = covariates$aliasing[[periods[node]]])
@@ -53,6 +57,9 @@ with_equations <- function(model, equations) {
   model$nodes$sigma[targets] <- across("sigma")
   model$nodes <- with_parameters(model$nodes, targets, lapply(equations, `[[`, "parameters"))
   if (!is.null(model$covariates)) model$covariates$slopes[, targets] <- across("slopes")
+  if (!is.null(model$nodes$shifts)) {
+    model$nodes$shifts[targets] <- lapply(equations, function(own) own$shifts %||% numeric())
+  }
   with_standardized(model, incoming)
 }
 
@@ -96,9 +103,19 @@ baseline_of <- function(equation, covariates) {
   if (is.null(covariates)) {
     return(equation$intercept)
   }
-  is_used <- !equation$slopes %in% 0
-  drop(covariates[, equation$given[is_used], drop = FALSE] %*% equation$slopes[is_used]) +
-    equation$intercept
+  slopes <- c(numeric(), equation$slopes, equation$shifts)
+  is_used <- !slopes %in% 0
+  columns <- c(integer(), equation$given, equation$shifted)[is_used]
+  drop(given_columns(covariates, columns) %*% slopes[is_used]) + equation$intercept
+}
+
+# Rows that come without indicators of conditions are controls.
+given_columns <- function(covariates, columns) {
+  is_there <- columns <= ncol(covariates)
+  if (all(is_there)) {
+    return(covariates[, columns, drop = FALSE])
+  }
+  cbind(covariates[, columns[is_there], drop = FALSE], matrix(0, nrow(covariates), sum(!is_there)))
 }
 
 response_of <- function(equation, observed) {

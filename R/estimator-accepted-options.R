@@ -15,6 +15,10 @@ with_fit_options <- function(entry, without = character()) {
 }
 
 checked_options <- function(frame = parent.frame()) {
+  if ("targets" %in% dot_names(frame)) {
+    is_caller <- function(estimator) identical(estimator$entry, rlang::frame_fn(frame))
+    refuse_targets(Find(is_caller, declared("estimator")))
+  }
   check_no_dots(frame)
   options <- mget(names(fit_options)[names(fit_options) %in% names(frame)], frame)
   for (name in names(options)) {
@@ -23,6 +27,9 @@ checked_options <- function(frame = parent.frame()) {
   }
   options
 }
+
+# The `labels` of `estimate()`.
+target_labels <- function(targets) if (is.null(targets)) list() else list(targets = targets)
 
 checked_option <- function(value, name) {
   switch(name,

@@ -77,7 +77,8 @@
 #' @export
 additive_lingam <- with_fit_options(
   without = c("edges", "backend", "search"),
-  function(X, ..., max_parents = NULL, curves = TRUE, scales = TRUE, limits = NULL) {
+  function(X, ..., targets = NULL, max_parents = NULL, curves = TRUE, scales = TRUE,
+           limits = NULL) {
     settings <- checked_options()
     if (!is.null(max_parents)) settings$max_parents <- check_count(max_parents, "max_parents", 0)
     settings$curves <- checked_choice(curves, "curves")
@@ -86,14 +87,15 @@ additive_lingam <- with_fit_options(
     check_search_memory(X, settings$prior, function(rows, variables, sinks) {
       additive_bytes(rows, variables, sinks, if (isFALSE(curves)) 1 else 4)
     })
-    estimate("additive", X, settings)
+    estimate("additive", X, settings, target_labels(targets))
   }
 )
 
 estimator_additive <- function() {
   new_estimator(
     label = "Additive LiNGAM", entry = additive_lingam, fit = fit_additive, needs_more_rows = FALSE,
-    roles = c("outcome", "imputation"), coded = all_levels, resampling = half_resampling,
+    roles = c("outcome", "imputation", "targets"), coded = all_levels,
+    resampling = half_resampling,
     types = c("linear", "transformed", "censored", "logistic", "ordinal", "multinomial"),
     tune = function(data, settings) {
       check_rows_for_search(data)
@@ -174,6 +176,7 @@ additive_bytes <- function(rows, variables, sinks, width) {
 }
 
 fit_additive <- function(data, settings, prior) {
+  experiments <- core_experiments(data, data$values, settings)
   data$values <- data$unadjusted %||% data$values
   values <- data$values
   codings <- settings$codings %||% find_codings(values, data, settings)
@@ -188,7 +191,7 @@ fit_additive <- function(data, settings, prior) {
       borders <- cell_borders(codings[[k]], values[, k], imputation_count(data))
       c(codings[[k]], list(powers = codings[[k]]$power, borders = borders))
     }),
-    effective_rows = effective_rows(data),
+    effective_rows = effective_rows(data), experiments = experiments,
     covariates = data$covariates %||% values[, 0, drop = FALSE],
     simd = simd_level(), threads = settings$threads %||% default_threads(length(values) > 2000)
   )
@@ -200,7 +203,10 @@ fit_additive <- function(data, settings, prior) {
     })
   }
   started <- Sys.time()
-  model <- with_fitted_terms(additive_graph(result, codings, data), data)
+  parts <- parted_edges(result[c("from", "to", "is_curved")], ncol(values), settings$shifting)
+  model <- additive_graph(replace(result, names(parts$edges), parts$edges), codings, data)
+  model$nodes$shifts <- parts$shifts
+  model <- with_fitted_terms(model, data)
   check_none_determined(data, lists, replace(rep(1, ncol(values)), model$nodes$determined, 0))
   model$stats$edge_seconds <- as.double(Sys.time() - started, "secs")
   model
@@ -246,13 +252,17 @@ with_fitted_terms <- function(model, data) {
   equations <- refitted_equations(equations_of(model), model$nodes, data)
   model <- with_equations(model, equations)
   nodes <- model$nodes
-  observed <- observed_table(data)
+  observed <- observed_of(nodes, data)
   unexplained <- replace(nodes$sigma / spreads_of(nodes), !has_residuals(nodes), 1)
-  unexplained[core_column_facts(data$values)$constant] <- 1
+  unexplained[core_column_facts(without_perturbed(data$values, data))$constant] <- 1
   noisy <- which(has_residuals(nodes) & unexplained >= determined_share)
-  z <- scaled_predictors(noise_in(equations[noisy], observed))$values
-  model$nodes$skewness[noisy] <- colMeans(z^3)
-  model$nodes$kurtosis[noisy] <- colMeans(z^4)
+  noise <- without_perturbed(noise_in(equations[noisy], observed), data, nodes$name[noisy])
+  z <- noise / rep(nodes$sigma[noisy], each = nrow(noise))
+  z <- z - rep(colMeans(z, na.rm = TRUE), each = nrow(z))
+  squares <- z * z
+  variances <- colMeans(squares, na.rm = TRUE)
+  model$nodes$skewness[noisy] <- colMeans(squares * z, na.rm = TRUE) / variances^1.5
+  model$nodes$kurtosis[noisy] <- colMeans(squares * squares, na.rm = TRUE) / variances^2
   model$nodes$determined <- unexplained < determined_share
   model$nodes$sigma[model$nodes$determined] <- 0
   dependences <- model$edges[unexplained[model$edges$to] <= near_share, ]

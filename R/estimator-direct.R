@@ -146,16 +146,15 @@
 #' dead <- rbinom(1000, 1, plogis(level - 2 + (sex == "m")))
 #' paralingam(data.frame(dose, level, sex, dead), covariates = ~ sex, outcome = "dead")
 #' @export
-paralingam <- with_fit_options(function(X, ..., tolerance = 0) {
+paralingam <- with_fit_options(function(X, ..., targets = NULL, tolerance = 0) {
   settings <- checked_options()
   settings$tolerance <- check_not_negative(tolerance, "tolerance")
-  estimate("direct", X, settings)
+  estimate("direct", X, settings, target_labels(targets))
 })
 
 estimator_direct <- function() {
   new_estimator(
-    label = "DirectLiNGAM", entry = paralingam, roles = c("outcome", "imputation"),
-    quick_replicates = searched_replicates,
-    fit = function(data, settings, prior) searched_models(list(data), settings, prior)[[1]]
+    label = "DirectLiNGAM", entry = paralingam, fit = fit_direct,
+    roles = c("outcome", "imputation", "targets"), quick_replicates = searched_replicates
   )
 }

@@ -60,19 +60,19 @@
 #' @export
 sparse_lingam <- with_fit_options(
   without = c("edges", "backend", "search"),
-  function(X, ..., max_parents = NULL) {
+  function(X, ..., targets = NULL, max_parents = NULL) {
     settings <- checked_options()
     if (!is.null(max_parents)) settings$max_parents <- check_count(max_parents, "max_parents", 0)
     check_search_memory(X, settings$prior, sparse_bytes)
-    estimate("sparse", X, settings)
+    estimate("sparse", X, settings, target_labels(targets))
   }
 )
 
 estimator_sparse <- function() {
   new_estimator(
     label = "Sparse LiNGAM", entry = sparse_lingam, fit = fit_sparse, needs_more_rows = FALSE,
-    roles = c("outcome", "imputation"), types = c("linear", "logistic"), coded = two_levels,
-    resampling = half_resampling, caveats = separation_caveats,
+    roles = c("outcome", "imputation", "targets"), types = c("linear", "logistic"),
+    coded = two_levels, resampling = half_resampling, caveats = separation_caveats,
     tune = function(data, settings) {
       check_rows_for_search(data)
       # A resample must not change the type of an equation.
@@ -94,6 +94,7 @@ fit_sparse <- function(data, settings, prior) {
                   is_two_valued = settings$two_valued, effective_rows = effective_rows(data),
                   unadjusted = data$unadjusted %||% data$values,
                   covariates = data$covariates %||% matrix(0, rows, 0),
+                  experiments = core_experiments(data, data$values, settings),
                   threads = threads_for(list(data$values), settings))
   result <- core_fit_sparse(data$values, lists, options, settings$report)
   if (!is.null(result$failure)) {
@@ -101,7 +102,10 @@ fit_sparse <- function(data, settings, prior) {
                 search_memory_advice)
   }
   check_none_determined(data, lists, result$unexplained)
-  sparse_model(result, data$variables, rows, settings)
+  parts <- parted_edges(result$edges, length(data$variables), settings$shifting)
+  model <- sparse_model(replace(result, "edges", parts["edges"]), data$variables, rows, settings)
+  model$nodes$shifts <- parts$shifts
+  model
 }
 
 sparse_model <- function(result, variables, rows, settings) {

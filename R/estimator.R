@@ -55,7 +55,7 @@ estimate_as_given <- function(name, data, options) {
   extreme <- warn_of_values(estimator, data, prior, "prior" %in% names(options))
 
   if (!takes_times(estimator)) settings$worth <- rows_worth(parts)
-  settings <- estimator$tune(data, settings)
+  settings <- estimator$tune(data, with_experiment_settings(data, settings))
   fitted <- with_progress_bar(options$progress, function(report) {
     fit_parts(estimator, parts, c(settings, report = report), prior, is_strict = TRUE)
   })

@@ -101,6 +101,10 @@ new_row_columns <- function(model, newdata, id, time) {
     data <- new_dataset_for(model, newdata, present, id, time)
     residuals[, node] <- residuals_of(equations_of(model, node), observed_of(model$nodes, data))
   }
+  if (is_experiment_model(model)) {
+    rows <- with_new_targets(new_dataset(values, names), model, newdata)
+    residuals <- without_perturbed(residuals, rows)
+  }
   residuals <- residuals[, c(present, found), drop = FALSE]
   cbind(prefixed(fitted, ".fitted_"), prefixed(residuals, ".resid_"))
 }

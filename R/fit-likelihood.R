@@ -10,6 +10,8 @@
 #' With `newdata`, each noise has a smooth density with heavy tails, estimated from the fit's own
 #' residuals alone. This is the safer way to compare fits. Rows with a missing value, or without
 #' their past, are left out. With `subject_effects`, the subjects must be those of the fit.
+#' With `targets`, each equation counts only the rows that did not perturb it, so `newdata` needs
+#' that column too.
 #'
 #' # The fit's own rows
 #' Each noise's entropy is approximated, as in the score of [sparse_lingam()]. `df` counts weights,
@@ -132,7 +134,7 @@ warn_of_heavy_tails <- function(models) {
 own_likelihood <- function(model) {
   free <- free_nodes(model)
   counts <- vapply(equations_of(model, free), function(equation) {
-    sum(term_widths(equation)) + kind_of(equation)$extra_parameters(equation)
+    sum(term_widths(equation)) + length(equation$shifts) + kind_of(equation)$extra_parameters(equation)
   }, numeric(1))
   value <- model$diagnostics$log_likelihood %||%
     summed_likelihood(model, own_rows(data_of(model), model), function(residuals, node) {
@@ -144,6 +146,7 @@ own_likelihood <- function(model) {
 new_likelihood <- function(model, newdata, id, time) {
   own <- lapply(tables_of(data_of(model)), own_rows, model)
   data <- new_observations(model, newdata, id, time)
+  warn_of_no_new_targets(model, data)
   has_subject_effects <- !is.null(model$subjects)
   if (has_subject_effects) check_known_subjects(model, data)
   windows <- timing(model$nodes)$new_windows(data, model$nodes)
@@ -157,8 +160,8 @@ new_likelihood <- function(model, newdata, id, time) {
     noise <- unlist(lapply(own, own_noise, node, model$nodes$coding[[node]], has_subject_effects))
     noise_density(inflation[node] * noise, rows[node])(residuals)
   })
-  firsts <- which(!duplicated(period_numbers(model$nodes)))
-  scored <- sum(!is.na(new$signals[, firsts]))
+  periods <- period_numbers(model$nodes)[variable_nodes(model$nodes)]
+  scored <- sum(rowsum(t(1 * !is.na(new$signals)), periods) > 0)
   # The first rows of a series are only the past of others.
   due <- if (has_past(model$nodes)) sum(stats::complete.cases(windows)) else nrow(data$values)
   c(value = value, df = 0, rows = scored, left_out = due - scored)

@@ -8,6 +8,10 @@
 #' subject of the fit gets its own levels, and a new one the average. With imputations, fitted
 #' values and residuals are means over the completed tables.
 #'
+#' With `targets`, a variable has no residual in the rows that perturbed it, and its fitted value is
+#' what its equation would have given. New rows get the shifts of their conditions if `newdata` has
+#' the column that the fit's `targets` were in, and otherwise count as controls.
+#'
 #' After [additive_lingam()], predictions are means in the table's own units, whatever the scale.
 #' Outside the fitted range each term goes on as a line, with a warning where a parent is more than
 #' that range beyond it, or half of it for a curve.
@@ -181,7 +185,8 @@ own_predictions <- function(model, observed) {
 }
 
 own_residuals <- function(model, observed) {
-  residuals_of(equations_of(model), observed) - subject_effects_of(model, observed)
+  residuals <- residuals_of(equations_of(model), observed) - subject_effects_of(model, observed)
+  without_perturbed(residuals, model$data)
 }
 
 #' @rdname predict.paralingam

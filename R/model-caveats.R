@@ -59,6 +59,7 @@ rows_a_node <- function(model, rows = model$n) {
   count <- searched_count(model) - sum(model$nodes$determined)
   is_exempt <- count < 2 || has_periods(model$nodes) ||
     !find_estimator(model$method)$needs_more_rows
+  rows <- model$targets$unperturbed %||% rows
   if (is_exempt) Inf else (rows - lost_freedom(model)[1]) / count
 }
 
@@ -72,7 +73,10 @@ warn_of_few_rows <- function(models) {
   if (min(shares) < 2) {
     model <- models[[which.min(shares)]]
     caution("few_rows",
-            paste0("There are only ", counted(model$n, "row"), in_group(model$group), " for ",
+            paste0("There are only ",
+                   counted(model$targets$unperturbed %||% model$n,
+                           if (is_experiment_model(model)) "unperturbed row" else "row"),
+                   in_group(model$group), " for ",
                    counted(searched_count(model), "variable"),
                    if (!is.null(model$covariates)) " and the covariates",
                    if (has_past(model$nodes)) ", lagged ones included", "."),

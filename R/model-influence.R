@@ -3,10 +3,15 @@
 # `data` are the rows that `model` was fitted to.
 row_diagnostics <- function(model, data, estimator) {
   data <- completed_table(1, data)
+  # A perturbed row is meant to stand out.
+  if (has_targets(data)) {
+    data <- take_rows(data, unperturbed_rows(data))
+    if (nrow(data$values) < max(least_rows, model$n / 10)) return(list())
+  }
   if (is.null(data$facts)) data$facts <- core_column_facts(data$values)
   found <- list(coarse = coarse_variables(model, data))
   if (!is.null(model$edges) && !takes_times(estimator)) {
-    found$fragile <- fragile_edges(model, data)
+    if (!has_targets(data)) found$fragile <- fragile_edges(model, data)
     found$shared_spread <- shared_spread(model, data)
     if (is_coded(model$nodes)) found$derived <- derived_columns(model, data)
   }

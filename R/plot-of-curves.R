@@ -84,7 +84,8 @@ partial_residuals <- function(model, curve) {
     return(data.frame(x = numeric(), y = numeric()))
   }
   data <- completed_table(1, model$data)
-  observed <- observed_of(model$nodes, take_rows(data, evenly_chosen(nrow(data$values))))
+  rows <- set_with(curve$to, row_sets(model$nodes, data, observed_of(model$nodes, data)))$rows
+  observed <- observed_of(model$nodes, take_rows(data, rows[evenly_chosen(length(rows))]))
   equation <- equations_of(model, curve$to)[[1]]
   curve$values <- observed$design[, curve$from]
   noise <- NA_real_

@@ -160,7 +160,7 @@ with_outcome_node <- function(nodes, vertex, data) {
   fields <- c(vertex[c("name", "type")], units[c("center", "scale")],
               list(role = "variable", column = node, lag = 0L, place = node, determined = FALSE,
                    parameters = list(NULL), coding = list(NULL), curved = list(integer()),
-                   has_terms = FALSE))
+                   shifts = list(numeric()), has_terms = FALSE))
   nodes <- Map(function(column, name) c(column, fields[[name]] %||% NA), nodes, names(nodes))
   strata <- if (has_field(vertex, "risks")) strata_weights(data$recipe)
   if (!is.null(strata)) vertex$parameters$strata <- strata

@@ -9,7 +9,7 @@ read_dataset <- function(estimator, X, options, labels = list()) {
     as_dataset(X, input$argument, estimator$coded)
   }
   read <- Reduce(function(rest, role) function(X, input) role$read(X, input, rest),
-                 roles_to_read(estimator, X, options), read)
+                 roles_to_read(estimator, X, c(options, labels)), read)
   X <- with_one_assay(X, options$assay)
   data <- read(X, list(options = options, labels = labels, copies = 1, argument = "X"))
   data$specification <- new_specification(options, labels, data$formulas)

@@ -6,8 +6,8 @@
 #   is_in      function(data), whether a data set has it
 #   read       function(X, input, rest). It takes what is its own from `X`, gets the data set of the
 #              remainder from `rest(X, input)`, and adds its fields. role-read.R describes `input`
-#   is_given   function(X, options), whether a call asks for it. If NULL, it is read for every
-#              estimator that has it
+#   is_given   function(X, options), whether a call asks for it, by its options and labels. If
+#              NULL, it is read for every estimator that has it
 #   refuse     function(estimator), for an estimator that does not
 #   by_row     the fields that have an element or a row for each row, and are subset with them
 #   kept       the fields that a fit keeps with its rows

@@ -7,6 +7,7 @@
 additive_lingam(
   X,
   ...,
+  targets = NULL,
   max_parents = NULL,
   curves = TRUE,
   scales = TRUE,

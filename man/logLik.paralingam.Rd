@@ -34,6 +34,8 @@ compare with linear ones.
 With \code{newdata}, each noise has a smooth density with heavy tails, estimated from the fit's own
 residuals alone. This is the safer way to compare fits. Rows with a missing value, or without
 their past, are left out. With \code{subject_effects}, the subjects must be those of the fit.
+With \code{targets}, each equation counts only the rows that did not perturb it, so \code{newdata} needs
+that column too.
 }
 
 \section{The fit's own rows}{

@@ -7,6 +7,7 @@
 paralingam(
   X,
   ...,
+  targets = NULL,
   tolerance = 0,
   covariates = NULL,
   outcome = NULL,

@@ -62,6 +62,10 @@ covariates for which it has no effect gives \code{NA}, with a warning. With \cod
 subject of the fit gets its own levels, and a new one the average. With imputations, fitted
 values and residuals are means over the completed tables.
 
+With \code{targets}, a variable has no residual in the rows that perturbed it, and its fitted value is
+what its equation would have given. New rows get the shifts of their conditions if \code{newdata} has
+the column that the fit's \code{targets} were in, and otherwise count as controls.
+
 After \code{\link[=additive_lingam]{additive_lingam()}}, predictions are means in the table's own units, whatever the scale.
 Outside the fitted range each term goes on as a line, with a warning where a parent is more than
 that range beyond it, or half of it for a curve.

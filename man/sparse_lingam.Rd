@@ -7,6 +7,7 @@
 sparse_lingam(
   X,
   ...,
+  targets = NULL,
   max_parents = NULL,
   covariates = NULL,
   outcome = NULL,

@@ -23,8 +23,8 @@ Every pair of different variables is given.}
 
 \item{...}{Must be empty.}
 
-\item{method}{How to estimate the effect. With \code{subject_effects}, or terms other than plain
-lines, it is always \code{"path"}, and the effect of a variable has a standard error.}
+\item{method}{How to estimate the effect. With \code{subject_effects}, \code{targets}, or terms other than
+plain lines, it is always \code{"path"}, and the effect of a variable has a standard error.}
 
 \item{level}{The coverage of the intervals.}
 

@@ -41,6 +41,31 @@ Constraints as_constraints(const Rcpp::List& lists, std::size_t variables) {
   return constraints;
 }
 
+std::vector<RowNumbers> as_row_lists(const Rcpp::List& lists) {
+  std::vector<RowNumbers> result(lists.size());
+  for (R_xlen_t k = 0; k < lists.size(); ++k) {
+    for (const int row : Rcpp::IntegerVector(lists[k])) result[k].push_back(row - 1);
+  }
+  return result;
+}
+
+// `fields` may be NULL.
+Experiments as_experiments(const Rcpp::List& fields) {
+  Experiments experiments;
+  if (fields.size() == 0) return experiments;
+  experiments.perturbed = as_row_lists(fields["perturbed"]);
+  experiments.conditions = as_row_lists(fields["conditions"]);
+  experiments.counts_shape = Rcpp::as<bool>(fields["counts_shape"]);
+  experiments.discounts.resize(experiments.perturbed.size());
+  const Rcpp::List discounts = fields["discounts"];
+  const Rcpp::NumericVector amounts = discounts["amount"];
+  const std::vector<Arc> arcs = as_arcs(discounts);
+  for (std::size_t k = 0; k < arcs.size(); ++k) {
+    experiments.discounts[arcs[k].to].push_back({arcs[k].from, amounts[k]});
+  }
+  return experiments;
+}
+
 additive::Coding as_coding(const Rcpp::List& fields) {
   using additive::Measurement;
   using Numbers = std::vector<double>;
@@ -75,6 +100,7 @@ Rcpp::List core_fit_sparse(SEXP values, const Rcpp::List& prior, const Rcpp::Lis
     observations.unadjusted = glue::as_table(options["unadjusted"]);
     observations.covariates = glue::as_table(options["covariates"]);
     observations.effective_rows = Rcpp::as<std::size_t>(options["effective_rows"]);
+    observations.experiments = as_experiments(options["experiments"]);
     const SparseFit fit =
         fit_sparse(observations, constraints, Rcpp::as<double>(options["penalty"]), direct_pilot,
                    kernels, pool);
@@ -109,7 +135,8 @@ Rcpp::List core_fit_additive(SEXP values, const Rcpp::List& prior, const Rcpp::L
                                          {},
                                          glue::as_table(options["covariates"]),
                                          Rcpp::as<std::size_t>(options["effective_rows"]),
-                                         Rcpp::as<double>(options["penalty"])};
+                                         Rcpp::as<double>(options["penalty"]),
+                                         as_experiments(options["experiments"])};
     for (const SEXP coding : Rcpp::List(options["codings"])) {
       problem.codings.push_back(as_coding(coding));
     }

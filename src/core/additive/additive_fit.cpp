@@ -3,6 +3,7 @@
 #include "additive/additive_score.h"
 #include "additive/scales.h"
 #include "additive/spurious.h"
+#include "sparse/priced_score.h"
 #include "sparse/starts.h"
 
 namespace paralingam::additive {
@@ -21,10 +22,12 @@ struct Round {
 constexpr std::array<Round, 3> kRounds = {{{0, 0.4}, {0.5, 0.8}, {0, 1}}};
 
 // As for a linear table, from each variable's first column.
-sparse::Starts starts_of(const Scales& scales, const Rows& rows,
+sparse::Starts starts_of(const Scales& scales, const Setting& setting,
                          const sparse::Constraints& constraints,
                          const sparse::PilotEstimator& estimate_pilot) {
-  const std::vector<const Basis*> bases = scales.bases();
+  const Rows& rows = setting.rows;
+  std::vector<const Basis*> bases = scales.bases();
+  bases.resize(bases.size() - constraints.given);
   std::vector<double> lines(rows.count * bases.size(), 0);
   for (std::size_t k = 0; k < bases.size(); ++k) {
     if (bases[k]->is_constant()) continue;
@@ -33,6 +36,7 @@ sparse::Starts starts_of(const Scales& scales, const Rows& rows,
   sparse::Observations observations({lines.data(), rows.count, bases.size()},
                                     std::vector<char>(bases.size(), 0));
   observations.effective_rows = rows.effective;
+  observations.experiments = setting.experiments;
   const sparse::Sample sample(observations, constraints, rows.kernels, rows.pool);
   sparse::Starts starts = sparse::find_starts(sample, constraints, estimate_pilot, rows.pool);
   // A level's indicator is no copy of its factor.
@@ -49,22 +53,28 @@ sparse::ScoredGraph search_design(const Design& design, sparse::SearchProblem pr
   for (Variable target = 0; target < starts.order.size(); ++target) {
     problem.scores.push_back(&scores.emplace_back(design, target));
   }
-  return sparse::search_graph(problem, starts, design.setting().rows.pool);
+  return sparse::search_priced_graph(problem, starts, design.setting().experiments,
+                                     design.setting().rows.pool);
 }
 
 AdditiveGraph graph_of(const sparse::ScoredGraph& best, const Design& design) {
-  const std::size_t count = best.graph.order.size();
+  const std::size_t given = design.setting().experiments.conditions.size();
+  const std::size_t count = best.graph.order.size() - given;
   std::vector<Shapes> shapes(count);
   design.setting().rows.pool.run(count, 1, [&](std::size_t target) {
     shapes[target] = AdditiveFit(design, target, best.graph.parents[target]).equation().shapes;
   });
-  AdditiveGraph graph = {best.graph.order, {}, {}, best.score, best.base_price};
+  AdditiveGraph graph = {{best.graph.order.begin() + given, best.graph.order.end()},
+                         {},
+                         {},
+                         best.score,
+                         best.base_price};
   for (Variable target = 0; target < count; ++target) {
     graph.powers.push_back(design.basis(target).power);
     for (std::size_t term = 0; term < shapes[target].size(); ++term) {
       const Variable from = best.graph.parents[target][term];
       const Basis& parent = design.basis(from);
-      if (parent.is_constant() || design.basis(target).is_constant()) continue;
+      if (parent.is_constant() || design.is_constant_in_own_rows(target)) continue;
       graph.terms.push_back(
           {from, target, parent.widths[shapes[target][term]] > parent.line_width});
     }
@@ -72,17 +82,31 @@ AdditiveGraph graph_of(const sparse::ScoredGraph& best, const Design& design) {
   return graph;
 }
 
+// Those that need not pay the whole price.
+Variables protected_parents(Variable target, const sparse::Constraints& constraints,
+                            const sparse::Experiments& experiments) {
+  Variables parents = constraints.required[target];
+  if (target < experiments.discounts.size()) {
+    for (const sparse::Discount discount : experiments.discounts[target])
+      parents.push_back(discount.parent);
+  }
+  std::sort(parents.begin(), parents.end());
+  return parents;
+}
+
 }  // namespace
 
-AdditiveGraph fit_additive(const AdditiveProblem& problem, const sparse::Constraints& constraints,
+AdditiveGraph fit_additive(const AdditiveProblem& problem, const sparse::Constraints& prior,
                            const sparse::PilotEstimator& estimate_pilot, const Kernels& kernels,
                            ThreadPool& pool) {
+  const sparse::Constraints constraints = prior.with_given(problem.experiments.conditions.size());
   const Rows rows = {problem.values.rows, problem.effective_rows, kernels, pool};
   const Setting setting = {
       rows, spanning_columns(problem.covariates, rows),
-      std::log(static_cast<double>(rows.effective)) * std::clamp(problem.penalty, 1.0, 1e9)};
+      std::log(static_cast<double>(rows.effective)) * std::clamp(problem.penalty, 1.0, 1e9),
+      problem.experiments};
   Scales scales(problem.values, problem.codings, constraints.is_sink, setting);
-  sparse::Starts starts = starts_of(scales, rows, constraints, estimate_pilot);
+  sparse::Starts starts = starts_of(scales, setting, constraints, estimate_pilot);
   sparse::SearchProblem search = {{}, constraints, kPriceFactor * problem.penalty, rows.count};
   const std::size_t first = scales.has_choice() ? 0 : 1;
   for (std::size_t round = first;; ++round) {
@@ -93,8 +117,8 @@ AdditiveGraph fit_additive(const AdditiveProblem& problem, const sparse::Constra
     sparse::ScoredGraph best = search_design(design, search, starts);
     starts.pilot = best.graph;
     pool.run(best.graph.order.size(), 1, [&](std::size_t target) {
-      drop_spurious(best.graph.parents[target], design, target, constraints.required[target],
-                    best.price);
+      drop_spurious(best.graph.parents[target], design, target,
+                    protected_parents(target, constraints, problem.experiments), best.price);
     });
     // New scales leave the design without its columns, so the graph is read off first.
     AdditiveGraph graph = graph_of(best, design);

@@ -3,6 +3,7 @@
 
 #include "additive/coding.h"
 #include "sparse/constraints.h"
+#include "sparse/experiments.h"
 #include "sparse/pilot.h"
 
 namespace paralingam::additive {
@@ -16,6 +17,7 @@ struct AdditiveProblem {
   std::size_t effective_rows;
   // Multiplies the price of an edge.
   double penalty;
+  sparse::Experiments experiments = {};
 };
 
 struct Term {
@@ -26,7 +28,7 @@ struct Term {
 
 struct AdditiveGraph {
   Variables order;
-  // Sorted by `to`, then by `from`.
+  // Sorted by `to`, then by `from`. One from beyond the variables is the shift of a condition.
   std::vector<Term> terms;
   // By variable.
   std::vector<double> powers;
@@ -34,7 +36,7 @@ struct AdditiveGraph {
   double base_price;
 };
 
-AdditiveGraph fit_additive(const AdditiveProblem& problem, const sparse::Constraints& constraints,
+AdditiveGraph fit_additive(const AdditiveProblem& problem, const sparse::Constraints& prior,
                            const sparse::PilotEstimator& estimate_pilot, const Kernels& kernels,
                            ThreadPool& pool);
 

@@ -20,41 +20,50 @@ constexpr double kDoubtOfKernel = 40;
 
 AdditiveFit::Equation AdditiveFit::equation() const {
   const Basis& own = design_.basis(target_);
-  const Rows& rows = design_.setting().rows;
-  const bool is_continuous = own.response.measurement == Measurement::kContinuous;
+  const Response& response = own.own_response();
+  const bool is_continuous = response.measurement == Measurement::kContinuous;
   Shapes shapes = terms_.shapes();
-  if (own.is_constant()) return {shapes, 0};
+  if (design_.is_constant_in_own_rows(target_)) return {shapes, 0};
   if (is_exact()) {
-    const double jacobian = 2 * rows.worth() * own.log_jacobian;
+    const double jacobian = 2 * rows().worth() * own.log_jacobian;
     return {shapes, is_continuous ? terms_.misfit() - jacobian : terms_.price_of(shapes)};
   }
-  if (is_continuous && !own.response.is_censored) {
+  if (is_continuous && !response.is_censored) {
     Column residual = terms_.residual();
     for (double& value : residual) value *= own.share;
-    const double deviation = own.share * std::sqrt(terms_.variance());
+    const double deviation = own.share * terms_.deviation();
     return {shapes, noise_misfit(residual, deviation) + terms_.price_of(shapes)};
   }
   LinkProblem first = problem_of(shapes);
-  LinkFit fit = own.response.fit(first);
+  LinkFit fit = response.fit(first);
   const Shapes fewer = narrowed(shapes, fit);
   const LinkProblem problem = fewer == shapes ? std::move(first) : problem_of(fewer);
-  if (fewer != shapes) fit = own.response.fit(problem);
+  if (fewer != shapes) fit = response.fit(problem);
   const double misfit = is_continuous
-                            ? noise_misfit(censored_residuals(problem, own.response.values, fit),
+                            ? noise_misfit(censored_residuals(problem, response.values, fit),
                                            1 / fit.coefficients.back())
-                            : fit.deviance * rows.worth();
+                            : fit.deviance * rows().worth();
   return {fewer, misfit + terms_.price_of(fewer)};
+}
+
+const double* AdditiveFit::in_own_rows(const Column& column) const {
+  if (own().kept == nullptr) return column.data();
+  Column& taken = taken_[&column];
+  if (taken.empty()) taken = rows().taken(column.data(), own().kept->numbers);
+  return taken.data();
 }
 
 LinkProblem AdditiveFit::problem_of(const Shapes& shapes) const {
   ColumnPointers columns;
   for (std::size_t term = 0; term < shapes.size(); ++term) {
     for (std::size_t k = 0; k < terms_.width_of(term, shapes[term]); ++k) {
-      columns.push_back(design_.basis(parents_[term]).columns[k].data());
+      columns.push_back(in_own_rows(design_.basis(parents_[term]).columns[k]));
     }
   }
-  for (const Column& covariate : design_.setting().covariates) columns.push_back(covariate.data());
-  return {design_.setting().rows, columns, kSearchRidge, kSearchTolerance};
+  for (const Column& covariate : design_.setting().covariates) {
+    columns.push_back(in_own_rows(covariate));
+  }
+  return {rows(), columns, kSearchRidge, kSearchTolerance};
 }
 
 double AdditiveFit::evidence_for(const LinkFit& fit, const Response& response, const Shapes& shapes,
@@ -68,7 +77,7 @@ double AdditiveFit::evidence_for(const LinkFit& fit, const Response& response, c
       places.push_back(signal * stride + start + k);
     }
   }
-  return fit.evidence_for(places) * design_.setting().rows.worth();
+  return fit.evidence_for(places) * rows().worth();
 }
 
 // Least squares bends a term to follow the link, which this equation has no need of.
@@ -80,7 +89,7 @@ Shapes AdditiveFit::narrowed(const Shapes& shapes, const LinkFit& fit) const {
     for (tried[term] = 0; tried[term] < shapes[term]; ++tried[term]) {
       const double gain =
           terms_.price_of(shapes) - terms_.price_of(tried) -
-          evidence_for(fit, own().response, shapes, term, terms_.width_of(term, tried[term]));
+          evidence_for(fit, own().own_response(), shapes, term, terms_.width_of(term, tried[term]));
       if (gain > best_gain) {
         best_gain = gain;
         best[term] = tried[term];
@@ -93,19 +102,21 @@ Shapes AdditiveFit::narrowed(const Shapes& shapes, const LinkFit& fit) const {
 // The kernel estimate follows any shape, but near the Gaussian two moments are far steadier. They
 // overstate long tails, so they count for no more than it does.
 double AdditiveFit::noise_misfit(const Column& residual, double deviation) const {
-  const Rows& rows = design_.setting().rows;
-  const Response& response = own().response;
-  const NoiseShape shape({residual.data(), rows.count, response.cells, deviation, rows.effective});
-  const double by_kernel = 2 * rows.worth() * (shape.estimated() - shape.gaussian());
+  const Response& response = own().own_response();
+  const NoiseShape shape(
+      {residual.data(), rows().count, response.cells, deviation, rows().effective});
+  const double as_gaussian = -2 * rows().worth() * (shape.gaussian() + own().log_jacobian);
+  if (!design_.setting().experiments.counts_shape) return as_gaussian;
+  const double by_kernel = 2 * rows().worth() * (shape.estimated() - shape.gaussian());
   double by_moments = by_kernel;
   if (response.cells.empty()) {
-    const Moments moments =
-        rows.kernels.exact_moments(residual.data(), residual.data(), rows.count, {0, 0, deviation});
-    by_moments = std::min(by_kernel, 2 * static_cast<double>(rows.effective) * negentropy(moments));
+    const Moments moments = rows().kernels.exact_moments(residual.data(), residual.data(),
+                                                         rows().count, {0, 0, deviation});
+    by_moments =
+        std::min(by_kernel, 2 * static_cast<double>(rows().effective) * negentropy(moments));
   }
   const double steady = beyond_doubt(by_moments, kDoubtOfMoments);
-  return -2 * rows.worth() * (shape.gaussian() + own().log_jacobian) - steady -
-         beyond_doubt(by_kernel - steady, kDoubtOfKernel);
+  return as_gaussian - steady - beyond_doubt(by_kernel - steady, kDoubtOfKernel);
 }
 
 }  // namespace paralingam::additive

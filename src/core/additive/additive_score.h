@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "additive/terms.h"
 
 namespace paralingam::additive {
@@ -14,7 +16,7 @@ class AdditiveFit final : public sparse::FamilyFit {
   double quick_misfit() const override { return terms_.misfit(); }
   double misfit() const override { return equation().misfit; }
   bool is_exact() const override {
-    return !design_.basis(target_).is_constant() && terms_.is_exact();
+    return !design_.is_constant_in_own_rows(target_) && terms_.is_exact();
   }
   std::vector<sparse::Removal> removals() const override { return terms_.removals(); }
   std::vector<sparse::Offer> offers(double least_gain, std::size_t most,
@@ -32,8 +34,9 @@ class AdditiveFit final : public sparse::FamilyFit {
 
   const Design& design() const { return design_; }
   const Basis& own() const { return design_.basis(target_); }
+  const Rows& rows() const { return design_.rows_of(target_); }
   const Variables& parents() const { return parents_; }
-  // The terms' columns in turn, and then the covariates.
+  // The terms' columns in turn, and then the covariates, in the equation's rows.
   LinkProblem problem_of(const Shapes& shapes) const;
   // From a fit to those: Wald's statistic for a term's columns from the one numbered `first` on.
   double evidence_for(const LinkFit& fit, const Response& response, const Shapes& shapes,
@@ -44,6 +47,7 @@ class AdditiveFit final : public sparse::FamilyFit {
   }
 
  private:
+  const double* in_own_rows(const Column& column) const;
   Shapes narrowed(const Shapes& shapes, const LinkFit& fit) const;
   double noise_misfit(const Column& residual, double deviation) const;
 
@@ -51,13 +55,14 @@ class AdditiveFit final : public sparse::FamilyFit {
   Variable target_;
   const Variables& parents_;
   TermRegression terms_;
+  mutable std::map<const Column*, Column> taken_;
 };
 
 class AdditiveScore final : public sparse::LocalScore {
  public:
   AdditiveScore(const Design& design, Variable target) : design_(design), target_(target) {}
 
-  std::size_t effective_rows() const override { return design_.setting().rows.effective; }
+  std::size_t effective_rows() const override { return design_.rows_of(target_).effective; }
 
   std::unique_ptr<sparse::FamilyFit> fit(const Variables& parents) const override {
     return std::make_unique<AdditiveFit>(design_, target_, parents);

@@ -73,17 +73,22 @@ void find_cells(Basis& basis, const double* recorded, const Coding& coding, doub
   for (std::size_t row = 0; row < rows; ++row) {
     const double value = recorded[row];
     Cell& cell = response.cells[row];
+    double log_slope = 0;
     if (value <= coding.lower || value >= coding.upper) {
       (value <= coding.lower ? cell.below : cell.above) = HUGE_VAL;
       response.is_censored = true;
     } else if (coding.borders.empty()) {
-      basis.log_jacobian += coding.log_slope(value, basis.power) - log_deviation;
+      log_slope = coding.log_slope(value, basis.power) - log_deviation;
     } else {
       const auto next =
           std::upper_bound(coding.borders.begin() + 1, coding.borders.end() - 1, value);
       cell = {distance(*(next - 1), value), distance(value, *next)};
       // On a scale that shrinks it, a cell can be lost to rounding.
-      basis.log_jacobian += std::log(std::max(cell.below + cell.above, 1e-300));
+      log_slope = std::log(std::max(cell.below + cell.above, 1e-300));
+    }
+    if (basis.kept == nullptr ||
+        !std::binary_search(basis.kept->left_out.begin(), basis.kept->left_out.end(), row)) {
+      basis.log_jacobian += log_slope;
     }
   }
   if (coding.borders.empty() && !response.is_censored) response.cells = {};
@@ -100,9 +105,24 @@ std::vector<Column> spanning_columns(Table covariates, const Rows& rows) {
   return span;
 }
 
+KeptRows::KeptRows(const sparse::RowNumbers& left_out, const Rows& all)
+    : left_out(left_out), rows(all) {
+  for (std::size_t row = 0; row < all.count; ++row) {
+    if (!std::binary_search(left_out.begin(), left_out.end(), row)) numbers.push_back(row);
+  }
+  rows.count = numbers.size();
+  rows.effective = sparse::effective_share(all.effective, rows.count, all.count);
+}
+
 Basis::Basis(const double* recorded, const Coding& coding, double power, bool can_be_parent,
-             const Setting& setting)
-    : power(power), response{coding.measurement} {
+             const KeptRows* kept, const Setting& setting)
+    : power(power), response{coding.measurement}, kept(kept) {
+  build(recorded, coding, can_be_parent, setting);
+  if (kept != nullptr) kept_response = response.in_rows(kept->numbers, kept->rows);
+}
+
+void Basis::build(const double* recorded, const Coding& coding, bool can_be_parent,
+                  const Setting& setting) {
   const Rows& rows = setting.rows;
   const auto add = [&](const auto& make) {
     return extend(columns, rows.column_of(make), setting.covariates, rows);

@@ -13,7 +13,7 @@ struct Coding {
   // May a term in it be other than a line? That in an ordered variable then follows its levels.
   bool may_curve = false;
   // Of a curve in a continuous variable, in its own units: the two outer ones, and then the inner.
-  std::vector<double> knots;
+  std::vector<double> knots = {};
   // The scales that it may have: powers of its value plus `shift`, of which 0 is the logarithm.
   std::vector<double> powers = {1};
   double shift = 0;
@@ -21,7 +21,7 @@ struct Coding {
   double lower = -HUGE_VAL;
   double upper = HUGE_VAL;
   // If its values often tie, each stands for all that lies between the borders on either side.
-  std::vector<double> borders;
+  std::vector<double> borders = {};
 
   double on_scale(double value, double power) const {
     if (power == 1) return value;

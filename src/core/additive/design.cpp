@@ -9,7 +9,7 @@ constexpr std::size_t kPanelColumns = 48;
 }  // namespace
 
 Design::Design(std::vector<const Basis*> bases, const std::vector<char>& is_sink,
-               const Setting& setting, bool is_threaded)
+               const Setting& setting, bool is_whole)
     : setting_(setting), bases_(std::move(bases)), first_columns_(bases_.size()) {
   for (const bool are_sinks : {false, true}) {
     for (Variable variable = 0; variable < bases_.size(); ++variable) {
@@ -32,11 +32,36 @@ Design::Design(std::vector<const Basis*> bases, const std::vector<char>& is_sink
   const auto task = [&](std::size_t k) {
     if (k / rights >= k % rights) correlate(k / rights * kPanelColumns, k % rights * kPanelColumns);
   };
-  if (is_threaded) {
+  if (is_whole) {
     setting.rows.pool.run(tasks, 1, task);
   } else {
     for (std::size_t k = 0; k < tasks; ++k) task(k);
   }
+  if (!setting.experiments.perturbed.empty()) leave_out_perturbed_rows(is_sink, is_whole);
+}
+
+void Design::leave_out_perturbed_rows(const std::vector<char>& is_sink, bool is_whole) {
+  const Rows& rows = setting_.rows;
+  sparse::CorrelatedColumns whole = {rows.count,   rows.effective,
+                                     columns_,     candidate_columns_,
+                                     {},           pointers_to(setting_.covariates),
+                                     rows.kernels, rows.pool};
+  for (std::size_t k = 0; k < columns_.size(); ++k) whole.correlations.push_back(correlations(k));
+  std::vector<const sparse::RowNumbers*> left_out(bases_.size());
+  for (Variable variable = 0; variable < bases_.size(); ++variable) {
+    const KeptRows* kept = basis(variable).kept;
+    if (kept != nullptr && (is_whole || is_sink[variable] != 0))
+      left_out[variable] = &kept->left_out;
+  }
+  equation_rows_ = std::make_unique<sparse::EquationRows>(std::move(whole), left_out, is_whole);
+}
+
+bool Design::is_constant_in_own_rows(Variable variable) const {
+  const sparse::OwnRows* own = own_rows(variable);
+  for (std::size_t k = 0; k < basis(variable).responses; ++k) {
+    if (own == nullptr || own->factor(first_column(variable) + k) > 0) return false;
+  }
+  return true;
 }
 
 void Design::correlate(std::size_t first_left, std::size_t first_right) {

@@ -5,9 +5,11 @@
 
 #include "additive/noise_shape.h"
 #include "additive/rows.h"
-#include "additive/whitener.h"
+#include "sparse/whitener.h"
 
 namespace paralingam::additive {
+
+using sparse::Whitener;
 
 struct LinkProblem {
   const Rows& rows;

@@ -28,7 +28,7 @@ struct Response {
     Response part = {measurement, fewer.zeros(), {}, {}, is_censored};
     for (std::size_t k = 0; k < chosen.size(); ++k) {
       part.values[k] = values[chosen[k]];
-      if (is_censored) part.cells.push_back(cells[chosen[k]]);
+      if (!cells.empty()) part.cells.push_back(cells[chosen[k]]);
     }
     if (measurement != Measurement::kContinuous) {
       part.levels = levels_of(part.values.data(), fewer.count);

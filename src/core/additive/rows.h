@@ -31,6 +31,11 @@ struct Rows {
     return column_of([](std::size_t) { return 1.0; });
   }
 
+  // The rows `chosen` of a longer column, which are these rows.
+  Column taken(const double* column, const std::vector<std::size_t>& chosen) const {
+    return column_of([&](std::size_t row) { return column[chosen[row]]; });
+  }
+
   // Takes a likelihood of all the rows to one of the effective rows.
   double worth() const { return static_cast<double>(effective) / static_cast<double>(count); }
 

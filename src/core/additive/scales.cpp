@@ -32,8 +32,19 @@ Scales::Scales(Table values, const std::vector<Coding>& codings, const std::vect
       codings_(codings),
       is_sink_(is_sink),
       setting_(setting),
-      bases_(codings.size()) {
+      kept_(codings.size()),
+      bases_(codings.size() + setting.experiments.conditions.size()) {
+  const sparse::Experiments& experiments = setting.experiments;
   setting.rows.pool.run(bases_.size(), 1, [&](std::size_t variable) {
+    if (variable >= values.columns) {
+      const Column indicator = experiments.indicator(variable - values.columns, values.rows);
+      bases_[variable] = std::make_unique<Basis>(indicator.data(), Coding{Measurement::kNominal}, 1,
+                                                 true, nullptr, setting);
+      return;
+    }
+    if (experiments.is_perturbed(variable)) {
+      kept_[variable] = std::make_unique<KeptRows>(experiments.perturbed[variable], setting.rows);
+    }
     bases_[variable] = basis_at(variable, first_power(variable));
   });
 }
@@ -52,19 +63,22 @@ std::vector<const Basis*> Scales::bases() const {
 
 std::unique_ptr<Basis> Scales::basis_at(Variable variable, double power) const {
   return std::make_unique<Basis>(values_.column(variable), codings_[variable], power,
-                                 !is_sink_[variable], setting_);
+                                 !is_sink_[variable], kept_[variable].get(), setting_);
 }
 
 double Scales::first_power(Variable variable) const {
   const Coding& coding = codings_[variable];
   if (coding.powers.size() == 1) return coding.powers.front();
   std::pair<double, double> best = {HUGE_VAL, 1};
-  std::vector<double> scaled(values_.rows);
+  const KeptRows* kept = kept_[variable].get();
+  const double* values = values_.column(variable);
+  std::vector<double> scaled(kept != nullptr ? kept->rows.count : values_.rows);
+  if (scaled.empty()) return 1;
   for (const double power : coding.powers) {
     setting_.rows.pool.checkpoint();
     for (std::size_t row = 0; row < scaled.size(); ++row) {
-      scaled[row] = coding.on_scale(
-          std::clamp(values_.column(variable)[row], coding.lower, coding.upper), power);
+      const double value = values[kept != nullptr ? kept->numbers[row] : row];
+      scaled[row] = coding.on_scale(std::clamp(value, coding.lower, coding.upper), power);
     }
     best = std::min(best,
                     {std::fabs(skewness_of(scaled)) + (power == 1 ? 0 : kSkewWorthAScale), power});
@@ -91,7 +105,10 @@ double Scales::misfit_with(Variable variable, const Basis& basis, Variable targe
 
 std::unique_ptr<Basis> Scales::better_basis(Variable variable, const sparse::Graph& graph,
                                             const Variables& children) const {
-  if (codings_[variable].powers.size() == 1 || bases_[variable]->is_constant()) return nullptr;
+  if (variable >= codings_.size() || codings_[variable].powers.size() == 1 ||
+      bases_[variable]->is_constant()) {
+    return nullptr;
+  }
   // Without causes it has the same density on every scale, and only the kernel's bias would differ.
   const bool has_causes = !graph.parents[variable].empty() || !setting_.covariates.empty();
   // Any other scale pays as a coefficient does.

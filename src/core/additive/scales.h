@@ -9,6 +9,7 @@ namespace paralingam::additive {
 class Scales {
  public:
   // Each variable starts on the scale on which it is least skewed. It borrows its arguments.
+  // The indicators of the setting's conditions follow the columns of `values`.
   Scales(Table values, const std::vector<Coding>& codings, const std::vector<char>& is_sink,
          const Setting& setting);
 
@@ -32,6 +33,7 @@ class Scales {
   const std::vector<Coding>& codings_;
   const std::vector<char>& is_sink_;
   const Setting& setting_;
+  std::vector<std::unique_ptr<KeptRows>> kept_;
   std::vector<std::unique_ptr<Basis>> bases_;
 };
 

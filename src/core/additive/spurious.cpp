@@ -9,22 +9,19 @@ namespace {
 // With fewer of the rows than this, a test would miss too much.
 constexpr double kLeastShareOfRows = 0.4;
 
-Column rows_of(const double* column, const std::vector<std::size_t>& chosen, const Rows& fewer) {
-  Column part = fewer.zeros();
-  for (std::size_t k = 0; k < chosen.size(); ++k) part[k] = column[chosen[k]];
-  return part;
-}
-
 // How many times its price the term gains, in the rows where no other parent is at a limit.
 double margin_within_limits(const AdditiveFit& fit, const Shapes& shapes, std::size_t term,
                             double price) {
-  const Rows& rows = fit.design().setting().rows;
+  const Rows& rows = fit.rows();
+  const KeptRows* kept = fit.own().kept;
   std::vector<std::size_t> chosen(rows.count);
   std::iota(chosen.begin(), chosen.end(), 0);
   for (std::size_t other = 0; other < shapes.size(); ++other) {
     const Response& parent = fit.design().basis(fit.parents()[other]).response;
     if (other == term || !parent.is_censored) continue;
-    const auto is_out = [&](std::size_t row) { return parent.is_at_limit(row); };
+    const auto is_out = [&](std::size_t row) {
+      return parent.is_at_limit(kept != nullptr ? kept->numbers[row] : row);
+    };
     chosen.erase(std::remove_if(chosen.begin(), chosen.end(), is_out), chosen.end());
   }
   const double share = static_cast<double>(chosen.size()) / static_cast<double>(rows.count);
@@ -34,8 +31,8 @@ double margin_within_limits(const AdditiveFit& fit, const Shapes& shapes, std::s
   const LinkProblem whole = fit.problem_of(shapes);
   std::vector<Column> columns;
   columns.reserve(whole.columns.size());
-  for (const double* column : whole.columns) columns.push_back(rows_of(column, chosen, fewer));
-  const Response response = fit.own().response.in_rows(chosen, fewer);
+  for (const double* column : whole.columns) columns.push_back(fewer.taken(column, chosen));
+  const Response response = fit.own().own_response().in_rows(chosen, fewer);
   const LinkFit link = response.fit({fewer, pointers_to(columns), whole.ridge, whole.tolerance});
   return fit.evidence_for(link, response, shapes, term, 0) /
          (share * (price + fit.price_of_term(shapes, term)));
@@ -60,8 +57,8 @@ std::pair<Column, double> evening_weights(const Column& residuals, const Column&
 std::vector<double> margins_beside_misfit(const AdditiveFit& fit, const Shapes& shapes,
                                           double price) {
   const Setting& setting = fit.design().setting();
-  const Rows& rows = setting.rows;
-  const Response& response = fit.own().response;
+  const Rows& rows = fit.rows();
+  const Response& response = fit.own().own_response();
   std::vector<double> margins(shapes.size(), HUGE_VAL);
   if (response.measurement != Measurement::kContinuous || response.is_censored) return margins;
   LinkProblem problem = fit.problem_of(shapes);
@@ -98,7 +95,7 @@ std::vector<double> margins_beside_misfit(const AdditiveFit& fit, const Shapes& 
 
 void drop_spurious(Variables& parents, const Design& design, Variable target,
                    const Variables& required, double price) {
-  while (parents.size() > 1 && !design.basis(target).is_constant()) {
+  while (parents.size() > 1 && !design.is_constant_in_own_rows(target)) {
     const AdditiveFit fit(design, target, parents);
     if (fit.is_exact()) return;
     const Shapes shapes = fit.equation().shapes;

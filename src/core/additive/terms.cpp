@@ -8,6 +8,7 @@
 namespace paralingam::additive {
 namespace {
 
+using sparse::eliminate;
 using sparse::kLeastVariance;
 
 // A block's columns are screened one by one, which can understate its gain.
@@ -19,11 +20,19 @@ TermRegression::TermRegression(const Design& design, Variable target, const Vari
     : design_(design),
       target_(target),
       parents_(parents),
-      rows_(static_cast<double>(design.setting().rows.effective)),
+      own_(design.own_rows(target)),
+      rows_(static_cast<double>(design.rows_of(target).effective)),
       shapes_(parents.size(), 0) {
   refit();
   widen_terms();
   while (narrow_a_term()) refit();
+}
+
+const double* TermRegression::own_correlations(std::size_t column) const {
+  for (const auto& [number, row] : held_) {
+    if (number == column) return row->data();
+  }
+  return held_.emplace_back(column, own_->correlations(column)).second->data();
 }
 
 std::size_t TermRegression::width_of(std::size_t term, std::size_t shape) const {
@@ -33,9 +42,8 @@ std::size_t TermRegression::width_of(std::size_t term, std::size_t shape) const 
 double TermRegression::price_of(std::size_t columns, std::size_t terms) const {
   const double extra =
       static_cast<double>(columns * design_.basis(target_).responses) - static_cast<double>(terms);
-  const Setting& setting = design_.setting();
-  return std::max(extra, 0.0) * setting.column_price *
-         sparse::small_sample_factor(setting.rows.effective, columns);
+  return std::max(extra, 0.0) * design_.setting().column_price *
+         sparse::small_sample_factor(static_cast<std::size_t>(rows_), columns);
 }
 
 std::size_t TermRegression::columns_of(const Shapes& shapes) const {
@@ -58,10 +66,10 @@ double TermRegression::price_of_term(const Shapes& shapes, std::size_t term) con
 void TermRegression::gather(std::size_t column, std::vector<double>& products) const {
   products.resize(columns_.size() + design_.basis(target_).responses + 1);
   for (std::size_t k = 0; k < columns_.size(); ++k) {
-    products[k] = design_.correlations(columns_[k])[column];
+    products[k] = correlations(columns_[k])[column];
   }
   for (std::size_t k = 0; k < design_.basis(target_).responses; ++k) {
-    products[columns_.size() + k] = design_.correlations(design_.first_column(target_) + k)[column];
+    products[columns_.size() + k] = correlations(design_.first_column(target_) + k)[column];
   }
 }
 
@@ -71,7 +79,7 @@ void TermRegression::add_columns(std::size_t term, std::size_t begin, std::size_
   for (std::size_t k = begin; k < end; ++k) {
     const std::size_t column = design_.first_column(parents_[term]) + k;
     gather(column, products);
-    products[columns_.size()] = 1;
+    products[columns_.size()] = inner_correlation(column, column);
     whitener_.add(products.data(), kLeastVariance / 100);
     columns_.push_back(column);
     terms_.push_back(term);
@@ -81,10 +89,13 @@ void TermRegression::add_columns(std::size_t term, std::size_t begin, std::size_
 void TermRegression::add_responses() {
   variances_.resize(design_.basis(target_).responses);
   for (std::size_t response = 0; response < variances_.size(); ++response) {
-    const double* correlations = design_.correlations(design_.first_column(target_) + response);
-    std::vector<double> products(columns_.size() + response + 1, 0);
-    for (std::size_t k = 0; k < columns_.size(); ++k) products[k] = correlations[columns_[k]];
-    products.back() = 1;
+    const std::size_t first = design_.first_column(target_);
+    const double* own = correlations(first + response);
+    std::vector<double> products(columns_.size() + response + 1);
+    for (std::size_t k = 0; k < columns_.size(); ++k) products[k] = own[columns_[k]];
+    for (std::size_t k = 0; k <= response; ++k) {
+      products[columns_.size() + k] = inner_correlation(first + k, first + response);
+    }
     variances_[response] = std::max(whitener_.add(products.data(), kLeastVariance), kLeastVariance);
   }
 }
@@ -110,13 +121,15 @@ TermRegression::Widening TermRegression::best_widening(Variable variable, std::s
   scratch.before.resize(side * side);
   scratch.after.resize(side * side);
   for (std::size_t a = 0; a < side; ++a) {
-    gather(design_.first_column(variable) + present + a, scratch.products);
+    const std::size_t first = design_.first_column(variable) + present;
+    gather(first + a, scratch.products);
     double* own = &scratch.loadings[a * size];
     for (std::size_t i = 0; i < size; ++i) own[i] = whitener_.loading(i, scratch.products.data());
     for (std::size_t b = 0; b <= a; ++b) {
       const double* other = &scratch.loadings[b * size];
       const std::size_t used = columns_.size();
-      const double left = (a == b) - std::inner_product(own, own + used, other, 0.0);
+      const double left =
+          inner_correlation(first + a, first + b) - std::inner_product(own, own + used, other, 0.0);
       scratch.before[a * side + b] = left;
       scratch.after[a * side + b] =
           left - std::inner_product(own + used, own + size, other + used, 0.0);
@@ -253,9 +266,9 @@ std::vector<sparse::Removal> TermRegression::removals() const {
 }
 
 std::vector<double> TermRegression::weights_of(std::size_t response) const {
-  const double* correlations = design_.correlations(design_.first_column(target_) + response);
+  const double* own = correlations(design_.first_column(target_) + response);
   std::vector<double> products(columns_.size());
-  for (std::size_t k = 0; k < columns_.size(); ++k) products[k] = -correlations[columns_[k]];
+  for (std::size_t k = 0; k < columns_.size(); ++k) products[k] = -own[columns_[k]];
   std::vector<double> weights = whitener_.solve(products.data(), columns_.size());
   weights.push_back(1);
   return weights;
@@ -264,10 +277,10 @@ std::vector<double> TermRegression::weights_of(std::size_t response) const {
 std::vector<double> TermRegression::scan() const {
   std::vector<double> shares(round_up(design_.candidate_columns(), kRowStep), 0);
   ColumnPointers rows(columns_.size() + 1);
-  for (std::size_t k = 0; k < columns_.size(); ++k) rows[k] = design_.correlations(columns_[k]);
+  for (std::size_t k = 0; k < columns_.size(); ++k) rows[k] = correlations(columns_[k]);
   for (std::size_t response = 0; response < variances_.size(); ++response) {
     if (variances_[response] <= kLeastVariance) continue;
-    rows.back() = design_.correlations(design_.first_column(target_) + response);
+    rows.back() = correlations(design_.first_column(target_) + response);
     const std::vector<double> weights = weights_of(response);
     const PartialScan partial = {rows.data(), columns_.size(), whitener_.row(0), weights.data(),
                                  kLeastVariance};
@@ -327,14 +340,24 @@ std::vector<sparse::Offer> TermRegression::offers(double least_gain, std::size_t
   return offers;
 }
 
+double TermRegression::deviation() const {
+  return std::sqrt(variances_.front()) / factor(design_.first_column(target_));
+}
+
 Column TermRegression::residual() const {
-  ColumnPointers sources;
-  sources.reserve(columns_.size() + 1);
-  for (const std::size_t column : columns_) sources.push_back(design_.column(column));
-  sources.push_back(design_.column(design_.first_column(target_)));
+  const std::size_t response = design_.first_column(target_);
+  ColumnPointers sources(columns_.size() + 1, design_.column(response));
+  std::vector<double> weights = weights_of(0);
+  for (std::size_t k = 0; k < columns_.size(); ++k) {
+    sources[k] = design_.column(columns_[k]);
+    weights[k] *= factor(columns_[k]) / factor(response);
+  }
   Column residual = design_.setting().rows.zeros();
-  design_.setting().rows.combine(residual, sources, weights_of(0).data());
-  return residual;
+  design_.setting().rows.combine(residual, sources, weights.data());
+  if (own_ == nullptr) return residual;
+  own_->restrict(residual.data());
+  const KeptRows& kept = *design_.basis(target_).kept;
+  return kept.rows.taken(residual.data(), kept.numbers);
 }
 
 }  // namespace paralingam::additive

@@ -27,8 +27,8 @@ class TermRegression {
   std::vector<sparse::Offer> offers(double least_gain, std::size_t most,
                                     const sparse::IsOpen& is_open) const;
 
-  // Of the first response.
-  double variance() const { return variances_.front(); }
+  // Of the first response in the equation's rows, in the units of its column.
+  double deviation() const;
   Column residual() const;
 
  private:
@@ -46,6 +46,15 @@ class TermRegression {
   };
 
   const Basis& basis_of(std::size_t term) const { return design_.basis(parents_[term]); }
+  // These three are in the equation's rows. The last is for two columns of one variable.
+  const double* correlations(std::size_t column) const {
+    return own_ != nullptr ? own_correlations(column) : design_.correlations(column);
+  }
+  double factor(std::size_t column) const { return own_ != nullptr ? own_->factor(column) : 1; }
+  double inner_correlation(std::size_t first, std::size_t second) const {
+    return own_ != nullptr ? own_->gained_correlation(first, second) : first == second;
+  }
+  const double* own_correlations(std::size_t column) const;
   std::size_t columns_of(const Shapes& shapes) const;
   double price_of(std::size_t columns, std::size_t terms) const;
   void gather(std::size_t column, std::vector<double>& products) const;
@@ -66,6 +75,8 @@ class TermRegression {
   const Design& design_;
   Variable target_;
   const Variables& parents_;
+  const sparse::OwnRows* own_;
+  mutable std::vector<std::pair<std::size_t, sparse::OwnRows::Correlations>> held_;
   double rows_;
   Shapes shapes_;
   // The design's numbers for those in use, as they were added, and the term of each.

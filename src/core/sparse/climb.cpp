@@ -91,7 +91,7 @@ class Climber {
   bool can_move(Variable variable) const {
     const Constraints& constraints = scoring_.constraints;
     return !constraints.is_sink[variable] && !constraints.is_exogenous[variable] &&
-           !scoring_.is_determined[variable];
+           !constraints.is_given(variable) && !scoring_.is_determined[variable];
   }
 
   void follow(Family& family) {
@@ -104,9 +104,10 @@ class Climber {
 
   // The last position that the prior lets it reach, going by `step`.
   std::size_t furthest(Variable variable, std::ptrdiff_t step) const {
-    if (scoring_.constraints.precedences.empty()) return step > 0 ? order_.size() - 1 : 0;
+    const std::size_t end = step > 0 ? order_.size() - 1 : scoring_.constraints.given;
+    if (scoring_.constraints.precedences.empty()) return end;
     std::size_t position = positions_[variable];
-    for (; position + step < order_.size(); position += step) {
+    for (; position != end; position += step) {
       const Variable other = order_[position + step];
       if (step > 0 ? scoring_.constraints.must_precede(variable, other)
                    : scoring_.constraints.must_precede(other, variable)) {

@@ -5,6 +5,22 @@
 
 namespace paralingam::sparse {
 
+Constraints Constraints::with_given(std::size_t count) const {
+  Constraints wider = *this;
+  const std::size_t variables = tier.size() + count;
+  wider.tier.resize(variables, 0);
+  wider.is_exogenous.resize(variables, 0);
+  wider.is_sink.resize(variables, 0);
+  wider.banned.resize(variables);
+  wider.required.resize(variables);
+  for (Arc& arc : wider.precedences) {
+    if (arc.from >= tier.size()) arc.from += count;
+    if (arc.to >= tier.size()) arc.to += count;
+  }
+  wider.given += count;
+  return wider;
+}
+
 Variables Constraints::nearest_order(const Variables& preferred) const {
   std::size_t nodes = preferred.size();
   for (const Arc arc : precedences) {
@@ -34,6 +50,7 @@ Variables Constraints::nearest_order(const Variables& preferred) const {
     }
   }
   if (order.size() < preferred.size()) throw std::invalid_argument("the prior has a cycle");
+  std::stable_partition(order.begin(), order.end(), [&](Variable v) { return is_given(v); });
   return order;
 }
 

@@ -14,8 +14,12 @@ using ConstVector = Eigen::Map<const Eigen::VectorXd>;
 // little, so that such noise does not decide between graphs.
 double counted_evidence(double evidence) { return evidence * evidence / (evidence + 4); }
 
-Noise noise_of(const Sample& sample, const std::vector<double>& residual) {
-  const auto n = static_cast<double>(sample.rows());
+double count_of(const Sample& sample, const OwnRows* own) {
+  return static_cast<double>(own != nullptr ? own->count() : sample.rows());
+}
+
+Noise noise_of(const Sample& sample, const OwnRows* own, const std::vector<double>& residual) {
+  const double n = count_of(sample, own);
   double sums[3] = {};
   for (const double value : residual) {
     sums[0] += value * value;
@@ -27,7 +31,7 @@ Noise noise_of(const Sample& sample, const std::vector<double>& residual) {
   noise.share = std::sqrt(variance);
   if (noise.share < kDeterminedShare) return noise;
   noise.shape = {sums[1] / n / (variance * noise.share), sums[2] / n / (variance * variance)};
-  noise.negentropy = sample.negentropy_of(residual.data(), noise.share);
+  noise.negentropy = sample.negentropy_of(residual.data(), noise.share, own);
   return noise;
 }
 
@@ -35,14 +39,14 @@ class LeastSquaresScore final : public EquationScore {
  public:
   LeastSquaresScore(const Sample& sample, Variable target) : sample_(sample), target_(target) {}
 
-  std::size_t effective_rows() const override { return sample_.effective_rows(); }
+  std::size_t effective_rows() const override { return sample_.effective_rows(target_); }
 
   std::unique_ptr<FamilyFit> fit(const Variables& parents) const override {
     return std::make_unique<LeastSquares>(sample_, target_, parents);
   }
 
   FittedEquation estimate(const Variables& parents) const override {
-    if (sample_.is_constant(target_)) return {};
+    if (sample_.is_constant_in_own_rows(target_)) return {};
     return LeastSquares(sample_, target_, parents).refined_equation();
   }
 
@@ -59,11 +63,15 @@ LeastSquares::LeastSquares(const Sample& sample, Variable target, const Variable
     : sample_(sample),
       target_(target),
       parents_(parents),
+      own_(sample.own_rows(target)),
       whitener_(triangle_size(parents.size() + 1), 0),
       weights_(parents.size() + 1, 0) {
+  for (std::size_t k = 0; own_ != nullptr && k <= parents.size(); ++k) {
+    own_correlations_.push_back(own_->correlations(sample.slot(member(k))));
+  }
   std::vector<double> products(parents.size());
   for (std::size_t i = 0; i < parents.size(); ++i) {
-    for (std::size_t j = 0; j <= i; ++j) products[j] = sample.correlation(parents[i], parents[j]);
+    for (std::size_t j = 0; j <= i; ++j) products[j] = correlations(i)[sample.slot(parents[j])];
     double* row = &whitener_[triangle_size(i + 1)];
     double variance = products[i];
     for (std::size_t j = 0; j < i; ++j) {
@@ -76,7 +84,7 @@ LeastSquares::LeastSquares(const Sample& sample, Variable target, const Variable
     Vector(row, i + 1) *= variance > kLeastVariance / 100 ? 1 / std::sqrt(variance) : 0;
   }
   for (std::size_t j = 0; j < parents.size(); ++j) {
-    products[j] = sample.correlation(target, parents[j]);
+    products[j] = correlations(parents.size())[sample.slot(parents[j])];
   }
   weights_.back() = 1;
   unbounded_variance_ = 1 - add_solution(products);
@@ -94,11 +102,18 @@ double LeastSquares::add_solution(const std::vector<double>& products) {
   return explained;
 }
 
+double LeastSquares::effective_rows() const {
+  return static_cast<double>(sample_.effective_rows(target_));
+}
+
 double LeastSquares::quick_misfit() const { return effective_rows() * std::log(variance_); }
 
 double LeastSquares::misfit() const {
-  if (is_exact() || sample_.is_constant(target_)) return quick_misfit();
-  const double negentropy = sample_.negentropy_of(residual().data(), std::sqrt(variance_));
+  if (is_exact() || sample_.is_constant_in_own_rows(target_) ||
+      !sample_.experiments().counts_shape) {
+    return quick_misfit();
+  }
+  const double negentropy = sample_.negentropy_of(residual().data(), std::sqrt(variance_), own_);
   return quick_misfit() - counted_evidence(2 * effective_rows() * negentropy);
 }
 
@@ -126,10 +141,8 @@ std::vector<Removal> LeastSquares::removals() const {
 std::vector<Offer> LeastSquares::offers(double least_gain, std::size_t most,
                                         const IsOpen& is_open) const {
   if (is_exact()) return {};
-  std::vector<const double*> rows;
-  rows.reserve(weights_.size());
-  for (const Variable parent : parents_) rows.push_back(sample_.correlations(parent));
-  rows.push_back(sample_.correlations(target_));
+  std::vector<const double*> rows(weights_.size());
+  for (std::size_t k = 0; k < rows.size(); ++k) rows[k] = correlations(k);
   const PartialScan scan = {rows.data(), parents_.size(), whitener_.data(), weights_.data(),
                             kLeastVariance};
   const double n = effective_rows();
@@ -159,30 +172,28 @@ std::vector<Offer> LeastSquares::offers(double least_gain, std::size_t most,
   return offers;
 }
 
-std::vector<const double*> LeastSquares::columns() const {
-  std::vector<const double*> columns;
-  columns.reserve(weights_.size());
-  for (const Variable parent : parents_) columns.push_back(sample_.column(parent));
-  columns.push_back(sample_.column(target_));
-  return columns;
-}
-
 std::vector<double> LeastSquares::residual() const {
+  std::vector<const double*> columns(weights_.size());
+  std::vector<double> weights = weights_;
+  for (std::size_t k = 0; k < columns.size(); ++k) {
+    columns[k] = sample_.column(member(k));
+    weights[k] *= factor(k);
+  }
   std::vector<double> residual(round_up(sample_.rows(), kRowStep));
-  sample_.kernels().combine_columns(residual.data(), columns().data(), weights_.data(),
-                                    weights_.size(), sample_.rows());
+  sample_.kernels().combine_columns(residual.data(), columns.data(), weights.data(), weights.size(),
+                                    sample_.rows());
+  if (own_ != nullptr) own_->restrict(residual.data());
   return residual;
 }
 
 void LeastSquares::refine() {
   const std::vector<double> left = residual();
   const auto rows = static_cast<Eigen::Index>(sample_.rows());
-  std::vector<double> products;
-  products.reserve(parents_.size());
-  for (const Variable parent : parents_) {
-    products.push_back(
-        ConstVector(sample_.column(parent), rows).dot(ConstVector(left.data(), rows)) /
-        static_cast<double>(rows));
+  std::vector<double> products(parents_.size());
+  for (std::size_t k = 0; k < products.size(); ++k) {
+    products[k] =
+        ConstVector(sample_.column(parents_[k]), rows).dot(ConstVector(left.data(), rows)) *
+        factor(k) / count_of(sample_, own_);
   }
   add_solution(products);
 }
@@ -190,8 +201,10 @@ void LeastSquares::refine() {
 FittedEquation LeastSquares::refined_equation() {
   refine();
   std::vector<double> coefficients(parents_.size());
-  for (std::size_t k = 0; k < parents_.size(); ++k) coefficients[k] = -weights_[k];
-  return {coefficients, sample_.units()[target_].deviation, noise_of(sample_, residual())};
+  for (std::size_t k = 0; k < parents_.size(); ++k) {
+    coefficients[k] = -weights_[k] * factor(k) / factor(parents_.size());
+  }
+  return {coefficients, sample_.units()[target_].deviation, noise_of(sample_, own_, residual())};
 }
 
 std::unique_ptr<EquationScore> make_least_squares_score(const Sample& sample, Variable target) {

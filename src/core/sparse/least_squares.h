@@ -5,7 +5,7 @@
 
 namespace paralingam::sparse {
 
-// One standardised variable regressed on some others, from their correlations.
+// One standardised variable regressed on some others, from their correlations in its own rows.
 class LeastSquares final : public FamilyFit {
  public:
   LeastSquares(const Sample& sample, Variable target, const Variables& parents);
@@ -23,8 +23,16 @@ class LeastSquares final : public FamilyFit {
   FittedEquation refined_equation();
 
  private:
-  double effective_rows() const { return static_cast<double>(sample_.effective_rows()); }
-  std::vector<const double*> columns() const;
+  double effective_rows() const;
+  // The parents, and then the target.
+  Variable member(std::size_t k) const { return k < parents_.size() ? parents_[k] : target_; }
+  const double* correlations(std::size_t k) const {
+    return own_ != nullptr ? own_correlations_[k]->data() : sample_.correlations(member(k));
+  }
+  // Takes a member's column to unit variance in the equation's rows.
+  double factor(std::size_t k) const {
+    return own_ != nullptr ? own_->factor(sample_.slot(member(k))) : 1;
+  }
   // From the rows, with their padding.
   std::vector<double> residual() const;
   void refine();
@@ -35,6 +43,8 @@ class LeastSquares final : public FamilyFit {
   const Sample& sample_;
   Variable target_;
   const Variables& parents_;
+  const OwnRows* own_;
+  std::vector<OwnRows::Correlations> own_correlations_;
   // As in PartialScan.
   std::vector<double> whitener_;
   std::vector<double> weights_;

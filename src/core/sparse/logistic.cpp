@@ -56,7 +56,12 @@ Logistic fit_logistic(const Sample& sample, Variable target, const Variables& pa
     return Eigen::Map<const ArrayXd>(sample.column(variable), rows);
   };
   const Eigen::Map<const ArrayXd> values(sample.unadjusted(target), rows);
-  const ArrayXd signs = 2 * (values > values.minCoeff()).cast<double>() - 1;
+  ArrayXd signs = 2 * (values > values.minCoeff()).cast<double>() - 1;
+  // A row with the sign 0 has no say in the fit, and adds the deviance of even odds.
+  if (const OwnRows* own = sample.own_rows(target)) {
+    for (const std::size_t row : own->left_out()) signs(static_cast<Index>(row)) = 0;
+  }
+  const double used = signs.abs().sum();
   const Table covariates = sample.covariates();
   const Index last = count + static_cast<Index>(covariates.columns);
   MatrixXd design(rows, last + 1);
@@ -69,7 +74,7 @@ Logistic fit_logistic(const Sample& sample, Variable target, const Variables& pa
   penalties.head(count).setConstant(ridge);
 
   VectorXd coefficients = VectorXd::Zero(last + 1);
-  coefficients(last) = std::log((1 + signs.mean()) / (1 - signs.mean()));
+  coefficients(last) = std::log((used + signs.sum()) / (used - signs.sum()));
   ArrayXd margins = signs * coefficients(last);
   double objective = deviance_of(margins);
   bool is_separated = true;
@@ -99,7 +104,7 @@ Logistic fit_logistic(const Sample& sample, Variable target, const Variables& pa
     }
   }
   return {{coefficients.data(), coefficients.data() + last + 1},
-          deviance_of(design * coefficients),
+          deviance_of(design * coefficients) - 2 * kLog2 * (static_cast<double>(rows) - used),
           is_separated};
 }
 
@@ -138,7 +143,7 @@ class LogisticScore final : public EquationScore {
  public:
   LogisticScore(const Sample& sample, Variable target) : sample_(sample), target_(target) {}
 
-  std::size_t effective_rows() const override { return sample_.effective_rows(); }
+  std::size_t effective_rows() const override { return sample_.effective_rows(target_); }
 
   std::unique_ptr<FamilyFit> fit(const Variables& parents) const override {
     return std::make_unique<LogisticFit>(sample_, target_, parents);

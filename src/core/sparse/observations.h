@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "common/table.h"
+#include "sparse/experiments.h"
 
 namespace paralingam::sparse {
 
@@ -22,6 +22,7 @@ struct Observations {
   std::vector<char> is_two_valued;
   // The rows that the score counts.
   std::size_t effective_rows;
+  Experiments experiments;
 };
 
 }  // namespace paralingam::sparse

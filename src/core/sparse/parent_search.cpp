@@ -37,7 +37,7 @@ Variable ParentSearch::best_offer(Family& family, const Predecessors& predecesso
 Family& ParentSearch::pruned(Family& start) {
   Family* family = &start;
   while (family->weakest.parent != kNoVariable) {
-    if (family->parents->size() <= scoring_.constraints.most_parents &&
+    if (edges_of(*family) <= scoring_.constraints.most_parents &&
         family->weakest.loss >= scoring_.price * family->last_factor) {
       break;
     }
@@ -66,14 +66,14 @@ Family& ParentSearch::improve(Family& start, const Predecessors& predecessors) {
     best = &other;
     return true;
   };
-  const bool is_start_allowed = start.parents->size() <= scoring_.constraints.most_parents;
+  const bool is_start_allowed = edges_of(start) <= scoring_.constraints.most_parents;
   if (is_start_allowed && score(start) < score(*best) + kLeastImprovement) best = &start;
   // Steps that the quick score calls close are put to the whole score.
   for (;;) {
     if (best->weakest.loss < 2 * scoring_.price && takes(without(*best, best->weakest.parent))) {
       continue;
     }
-    if (best->parents->size() >= scoring_.constraints.most_parents) return *best;
+    if (edges_of(*best) >= scoring_.constraints.most_parents) return *best;
     const Variable offered = best_offer(*best, predecessors, kTriedShare * price_of_next(*best));
     if (offered == kNoVariable || !takes(with(*best, offered))) return *best;
   }

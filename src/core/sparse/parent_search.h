@@ -59,6 +59,9 @@ class ParentSearch {
   double quick_score(const Family& family) const {
     return family.quick_misfit + price_of_all(family);
   }
+  std::size_t edges_of(const Family& family) const {
+    return scoring_.constraints.edges_from(*family.parents);
+  }
   Variable best_offer(Family& family, const Predecessors& predecessors, double least_gain);
   Family& pruned(Family& start);
   Family& stepwise(Family& start, const Predecessors& predecessors);

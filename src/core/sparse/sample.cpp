@@ -34,14 +34,20 @@ Sample::Sample(const Observations& observations, const Constraints& constraints,
       pool_(pool),
       observations_(observations),
       covariates_(spanning_columns(observations.covariates, pool)),
-      units_(observations.values.columns),
+      units_(constraints.tier.size()),
       candidates_(where(constraints.is_sink, false)),
       slot_(variables(), kNoVariable),
       columns_(rows_, variables()),
       correlations_(candidates_.size(), variables()) {
+  const Variables sinks = where(constraints.is_sink, true);
   for (Variable k = 0; k < candidates_.size(); ++k) slot_[candidates_[k]] = k;
+  for (Variable k = 0; k < sinks.size(); ++k) slot_[sinks[k]] = candidates_.size() + k;
   pool.run(variables(), 1, [&](std::size_t variable) {
-    standardize(observations.values.column(variable), variable);
+    if (constraints.is_given(variable)) {
+      standardize(adjusted_indicator(variable - observations.values.columns).data(), variable);
+    } else {
+      standardize(observations.values.column(variable), variable);
+    }
     correlations_.clear_padding(variable);
   });
   const std::size_t panels = divide_up(candidates_.size(), kPanel);
@@ -49,10 +55,56 @@ Sample::Sample(const Observations& observations, const Constraints& constraints,
     if (task / panels > task % panels) return;
     correlate(candidates_, task / panels * kPanel, task % panels * kPanel);
   });
-  const Variables sinks = where(constraints.is_sink, true);
   pool.run(divide_up(sinks.size(), kPanel) * panels, 1, [&](std::size_t task) {
     correlate(sinks, task / panels * kPanel, task % panels * kPanel);
   });
+}
+
+// It is constant if the covariates determine it.
+std::vector<double> Sample::adjusted_indicator(std::size_t condition) const {
+  std::vector<double> column = experiments().indicator(condition, rows_);
+  const RowNumbers& members = experiments().conditions[condition];
+  const auto rows = static_cast<double>(rows_);
+  const double share = static_cast<double>(members.size()) / rows;
+  double variance = share * (1 - share);
+  for (std::size_t k = 0; k < covariates().columns; ++k) {
+    const double* covariate = covariates().column(k);
+    double slope = 0;
+    for (const std::size_t row : members) slope += covariate[row] / rows;
+    for (std::size_t row = 0; row < rows_; ++row) column[row] -= slope * covariate[row];
+    variance -= slope * slope;
+  }
+  if (variance < kLeastVariance * share) std::fill(column.begin(), column.end(), 0);
+  return column;
+}
+
+void Sample::leave_out_perturbed_rows() {
+  if (experiments().perturbed.empty()) return;
+  CorrelatedColumns whole = {rows_, effective_rows(), {},   candidates_.size(), {},
+                             {},    kernels_,         pool_};
+  whole.columns.resize(variables());
+  whole.correlations.resize(variables());
+  for (Variable variable = 0; variable < variables(); ++variable) {
+    whole.columns[slot(variable)] = columns_[variable];
+    whole.correlations[slot(variable)] = correlations_[variable];
+  }
+  for (std::size_t k = 0; k < covariates().columns; ++k) {
+    whole.covariates.push_back(covariates().column(k));
+  }
+  std::vector<const RowNumbers*> left_out(variables());
+  for (Variable variable = 0; variable < variables(); ++variable) {
+    if (experiments().is_perturbed(variable))
+      left_out[variable] = &experiments().perturbed[variable];
+  }
+  equation_rows_ = std::make_unique<EquationRows>(std::move(whole), left_out, true);
+}
+
+double Sample::negentropy_of(const double* values, double deviation, const OwnRows* own) const {
+  const Moments all = kernels_.exact_moments(values, values, rows_, {0, 0, deviation});
+  if (own == nullptr) return negentropy(all);
+  // A zero adds nothing to either sum.
+  const double ratio = static_cast<double>(rows_) / static_cast<double>(own->count());
+  return negentropy({all.log_cosh * ratio, all.gauss * ratio});
 }
 
 void Sample::standardize(const double* source, Variable variable) {
@@ -97,7 +149,7 @@ void Sample::correlate(const Variables& left, std::size_t first_left, std::size_
     for (std::size_t b = 0; b < width; ++b) {
       const double value = sums[a * width + b] / static_cast<double>(rows_);
       correlations_[variable][first_right + b] = value;
-      if (slot_[variable] != kNoVariable) {
+      if (slot_[variable] < candidates_.size()) {
         correlations_[candidates_[first_right + b]][slot_[variable]] = value;
       }
     }

@@ -4,6 +4,7 @@
 #include "cpu/thread_pool.h"
 #include "sparse/constraints.h"
 #include "sparse/observations.h"
+#include "sparse/own_rows.h"
 
 namespace paralingam::sparse {
 
@@ -13,19 +14,40 @@ constexpr double kLeastVariance = 1e-8;
 // The standardised rows, and each variable's correlations with those that can be parents.
 class Sample {
  public:
-  // A constant column correlates with nothing. The sample borrows `observations` and `pool`.
+  // A constant column correlates with nothing. The sample borrows `observations` and `pool`. The
+  // given variables of `constraints` are the indicators of the conditions.
   Sample(const Observations& observations, const Constraints& constraints, const Kernels& kernels,
          ThreadPool& pool);
 
+  // Until then, each equation has every row.
+  void leave_out_perturbed_rows();
+
   std::size_t rows() const { return rows_; }
   std::size_t effective_rows() const { return observations_.effective_rows; }
+  std::size_t effective_rows(Variable variable) const {
+    const OwnRows* own = own_rows(variable);
+    return own != nullptr ? own->effective() : effective_rows();
+  }
   std::size_t variables() const { return units_.size(); }
   const Kernels& kernels() const { return kernels_; }
   // For long work on the rows. It throws if the fit has been interrupted.
   void checkpoint() const { pool_.checkpoint(); }
   const std::vector<Units>& units() const { return units_; }
   bool is_constant(Variable variable) const { return units_[variable].deviation == 0; }
-  bool is_two_valued(Variable variable) const { return observations_.is_two_valued[variable]; }
+  bool is_two_valued(Variable variable) const {
+    return variable < observations_.values.columns && observations_.is_two_valued[variable];
+  }
+  const Experiments& experiments() const { return observations_.experiments; }
+  // Null if the variable's equation has every row. It numbers the columns by slot().
+  const OwnRows* own_rows(Variable variable) const {
+    return equation_rows_ ? equation_rows_->of(variable) : nullptr;
+  }
+  // Its place among the candidates, which the sinks follow.
+  std::size_t slot(Variable variable) const { return slot_[variable]; }
+  bool is_constant_in_own_rows(Variable variable) const {
+    const OwnRows* own = own_rows(variable);
+    return own != nullptr ? own->factor(slot(variable)) == 0 : is_constant(variable);
+  }
   const double* column(Variable variable) const { return columns_[variable]; }
   const double* unadjusted(Variable variable) const {
     return observations_.unadjusted.column(variable);
@@ -41,13 +63,13 @@ class Sample {
     return correlations_[variable][slot_[candidate]];
   }
 
-  // Of a column that has unit variance once divided by `deviation`.
-  double negentropy_of(const double* values, double deviation) const {
-    return negentropy(kernels_.exact_moments(values, values, rows_, {0, 0, deviation}));
-  }
+  // Of a column that has unit variance once divided by `deviation`. It is 0 outside the rows `own`,
+  // if those are given.
+  double negentropy_of(const double* values, double deviation, const OwnRows* own = nullptr) const;
 
  private:
   void standardize(const double* source, Variable variable);
+  std::vector<double> adjusted_indicator(std::size_t condition) const;
   void correlate(const Variables& left, std::size_t first_left, std::size_t first_right);
 
   std::size_t rows_;
@@ -60,6 +82,7 @@ class Sample {
   Variables slot_;
   Columns<double> columns_;
   Columns<double> correlations_;
+  std::unique_ptr<EquationRows> equation_rows_;
 };
 
 }  // namespace paralingam::sparse

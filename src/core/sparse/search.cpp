@@ -13,15 +13,22 @@ constexpr double kPriceTolerance = 0.3;
 constexpr double kSpareEffort = 4e6;
 constexpr double kMostShakes = 32;
 
-// How many variables can be parents.
+// How many variables can be parents, the given ones too.
 double candidates_of(const SearchProblem& problem) {
   const std::vector<char>& is_sink = problem.constraints.is_sink;
   return static_cast<double>(std::count(is_sink.begin(), is_sink.end(), 0));
 }
 
 double pairs_of(const SearchProblem& problem) {
-  const double candidates = candidates_of(problem);
-  return candidates * (static_cast<double>(problem.scores.size()) - (candidates + 1) / 2);
+  const auto given = static_cast<double>(problem.constraints.given);
+  const double candidates = candidates_of(problem) - given;
+  return candidates * (static_cast<double>(problem.scores.size()) - given - (candidates + 1) / 2);
+}
+
+std::size_t edges_of(const Graph& graph, const Constraints& constraints) {
+  std::size_t count = 0;
+  for (const Variables& parents : graph.parents) count += constraints.edges_from(parents);
+  return count;
 }
 
 std::size_t most_effective_rows(const LocalScores& scores) {
@@ -42,15 +49,15 @@ double effort_of(const Graph& graph, const SearchProblem& problem) {
   return squares * (candidates_of(problem) + static_cast<double>(problem.rows) / 4);
 }
 
-// `order` with a few pairs exchanged, which differ for each `turn`.
-Variables shaken(Variables order, std::size_t turn) {
+// `order` with a few pairs exchanged from position `first` on, which differ for each `turn`.
+Variables shaken(Variables order, std::size_t first, std::size_t turn) {
   constexpr std::size_t kExchanges = 4;
   // Multiples of these two numbers cover the square of pairs evenly.
   constexpr double kSteps[2] = {0.7548776662466927, 0.5698402909980532};
   for (std::size_t k = turn * kExchanges + 1; k <= (turn + 1) * kExchanges; ++k) {
     const auto position = [&](double step) {
-      return static_cast<std::size_t>(std::fmod(static_cast<double>(k) * step, 1) *
-                                      static_cast<double>(order.size()));
+      return first + static_cast<std::size_t>(std::fmod(static_cast<double>(k) * step, 1) *
+                                              static_cast<double>(order.size() - first));
     };
     std::swap(order[position(kSteps[0])], order[position(kSteps[1])]);
   }
@@ -89,7 +96,7 @@ class Search {
       ++climbs_done_;
       const bool has_new_determined = bar_determined(graph, is_determined);
       if (!first_price_) learn_penalty(graph);
-      const double next = penalty_.price(static_cast<double>(graph.edges()));
+      const double next = price_in(graph);
       const bool is_settled =
           !scoring.is_quick && std::fabs(next - scoring.price) < kPriceTolerance;
       if (!has_new_determined && (is_settled || climbs >= kMostClimbs)) break;
@@ -97,17 +104,20 @@ class Search {
       scoring.is_quick = false;
     }
     first_price_ = first_price_.value_or(scoring.price);
-    return {graph, score_of(graph, scoring), penalty_.base(),
-            penalty_.price(static_cast<double>(graph.edges()))};
+    return {graph, score_of(graph, scoring, *first_price_), penalty_.base(), price_in(graph)};
   }
 
  private:
+  double price_in(const Graph& graph) const {
+    return penalty_.price(static_cast<double>(edges_of(graph, constraints_)));
+  }
+
   // Too low a price could fill the graph with chance edges, which would lower it further. So an
   // empty start counts as having an edge for each variable.
   double guess_price(const Graph& start) {
     learn_penalty(start);
-    const double usual = std::min(static_cast<double>(sweep_order_.size()), pairs_ / 4);
-    return penalty_.price(std::max(usual, static_cast<double>(start.edges())));
+    const auto variables = static_cast<double>(sweep_order_.size() - constraints_.given);
+    return std::min(penalty_.price(std::min(variables, pairs_ / 4)), price_in(start));
   }
 
   void obey_prior(Graph& graph) const {
@@ -160,6 +170,7 @@ class Search {
       if (fit->is_exact()) continue;
       for (const Removal removal : fit->removals()) {
         if (Constraints::holds(constraints_.required[variable], removal.parent)) continue;
+        if (constraints_.is_given(removal.parent)) continue;
         log_gains += std::log(std::max(removal.loss, 1.0));
         ++edges;
       }
@@ -167,14 +178,15 @@ class Search {
     penalty_.learn(log_gains, edges);
   }
 
-  // The small-sample factors multiply the graph's own price.
-  double score_of(const Graph& graph, Scoring scoring) {
-    const auto edges = static_cast<double>(graph.edges());
-    scoring.price = penalty_.price(edges);
+  // The small-sample factors multiply the graph's own price. Given parents keep the `first_price`.
+  double score_of(const Graph& graph, Scoring scoring, double first_price) {
+    const std::size_t edges = edges_of(graph, constraints_);
+    scoring.price = price_in(graph);
     scoring.is_quick = false;
     ParentSearch search(scoring);
     FamilyCache::LastFit last_fit;
-    double score = penalty_.total(graph.edges()) - scoring.price * edges;
+    double score = penalty_.total(edges) - scoring.price * static_cast<double>(graph.edges()) +
+                   first_price * static_cast<double>(graph.edges() - edges);
     for (const Variable variable : sweep_order_) {
       pool_.checkpoint();
       score += search.score(families_.find(variable, graph.parents[variable], last_fit));
@@ -215,13 +227,14 @@ ScoredGraph search_graph(const SearchProblem& problem, const Starts& starts, Thr
     least_exact = search.exact_equations(best.graph);
   }
   // In a dense graph, a climb on the quick score is slow and seldom reaches as good an order.
-  if (best.graph.edges() <= 6 * problem.scores.size()) {
+  if (edges_of(best.graph, problem.constraints) <= 6 * problem.scores.size()) {
     keep(search.from({starts.order, problem.constraints.required}, true));
   }
   const double shakes =
       problem.effort * std::min(kMostShakes, kSpareEffort / effort_of(best.graph, problem));
   for (std::size_t turn = 0; turn < static_cast<std::size_t>(shakes); ++turn) {
-    keep(search.from({shaken(best.graph.order, turn), best.graph.parents}, turn % 2 == 1));
+    const Variables order = shaken(best.graph.order, problem.constraints.given, turn);
+    keep(search.from({order, best.graph.parents}, turn % 2 == 1));
   }
   return best;
 }

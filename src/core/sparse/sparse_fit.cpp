@@ -1,5 +1,6 @@
 #include "sparse/sparse_fit.h"
 
+#include "sparse/priced_score.h"
 #include "sparse/score_factory.h"
 #include "sparse/starts.h"
 
@@ -10,7 +11,9 @@ std::vector<Edge> edges_of(const FittedEquation& equation, Variable target,
                            const Variables& parents, const Sample& sample) {
   std::vector<Edge> edges;
   for (std::size_t k = 0; k < equation.coefficients.size(); ++k) {
+    const OwnRows* own = sample.own_rows(target);
     if (sample.is_constant(parents[k])) continue;
+    if (own != nullptr && own->factor(sample.slot(parents[k])) == 0) continue;
     const double coefficient = equation.coefficients[k];
     edges.push_back({parents[k], target, coefficient,
                      coefficient * (equation.unit / sample.units()[parents[k]].deviation)});
@@ -20,25 +23,31 @@ std::vector<Edge> edges_of(const FittedEquation& equation, Variable target,
 
 }  // namespace
 
-SparseFit fit_sparse(const Observations& observations, const Constraints& constraints,
-                     double penalty, const PilotEstimator& estimate_pilot, const Kernels& kernels,
+SparseFit fit_sparse(const Observations& observations, const Constraints& prior, double penalty,
+                     const PilotEstimator& estimate_pilot, const Kernels& kernels,
                      ThreadPool& pool) {
   const Stopwatch stopwatch;
-  const Sample sample(observations, constraints, kernels, pool);
+  const Constraints constraints = prior.with_given(observations.experiments.conditions.size());
+  Sample sample(observations, constraints, kernels, pool);
+  const Starts starts = find_starts(sample, constraints, estimate_pilot, pool);
+  sample.leave_out_perturbed_rows();
   std::vector<std::unique_ptr<EquationScore>> scores(sample.variables());
   SearchProblem problem = {LocalScores(scores.size()), constraints, penalty, sample.rows()};
   for (Variable target = 0; target < scores.size(); ++target) {
     scores[target] = make_score(sample, target);
     problem.scores[target] = scores[target].get();
   }
-  const ScoredGraph best =
-      search_graph(problem, find_starts(sample, constraints, estimate_pilot, pool), pool);
-  SparseFit fit = {best.graph.order,   {},
-                   sample.units(),     std::vector<Noise>(sample.variables()),
-                   best.score,         best.base_price,
+  const ScoredGraph best = search_priced_graph(problem, starts, observations.experiments, pool);
+  const std::size_t count = observations.values.columns;
+  SparseFit fit = {{best.graph.order.begin() + constraints.given, best.graph.order.end()},
+                   {},
+                   {sample.units().begin(), sample.units().begin() + count},
+                   std::vector<Noise>(count),
+                   best.score,
+                   best.base_price,
                    stopwatch.seconds()};
-  std::vector<std::vector<Edge>> edges(sample.variables());
-  pool.run(sample.variables(), 1, [&](std::size_t target) {
+  std::vector<std::vector<Edge>> edges(count);
+  pool.run(count, 1, [&](std::size_t target) {
     const Variables& parents = best.graph.parents[target];
     const FittedEquation equation = scores[target]->estimate(parents);
     fit.noises[target] = equation.noise;

@@ -10,7 +10,8 @@ namespace paralingam::sparse {
 
 struct SparseFit {
   Variables order;
-  // Sorted by `to`, then by `from`. Into a logistic equation, the coefficients are log odds.
+  // Sorted by `to`, then by `from`. Into a logistic equation, the coefficients are log odds. An
+  // edge from beyond the table's variables is the shift that a condition makes.
   std::vector<Edge> edges;
   // By variable.
   std::vector<Units> units;
@@ -21,8 +22,8 @@ struct SparseFit {
   double edge_seconds = 0;
 };
 
-SparseFit fit_sparse(const Observations& observations, const Constraints& constraints,
-                     double penalty, const PilotEstimator& estimate_pilot, const Kernels& kernels,
+SparseFit fit_sparse(const Observations& observations, const Constraints& prior, double penalty,
+                     const PilotEstimator& estimate_pilot, const Kernels& kernels,
                      ThreadPool& pool);
 
 }  // namespace paralingam::sparse

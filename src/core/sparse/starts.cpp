@@ -24,7 +24,7 @@ Variables by_connection(const Sample& sample, ThreadPool& pool) {
 // Of two columns that are the same but for their units, the later is the copy.
 bool is_copy(const Sample& sample, const Constraints& constraints, Variable variable) {
   for (const Variable earlier : sample.candidates()) {
-    if (earlier >= variable) break;
+    if (earlier >= variable || constraints.is_given(variable)) break;
     const double correlation = sample.correlation(variable, earlier);
     if (1 - correlation * correlation < kLeastVariance && constraints.allows(earlier, variable) &&
         !constraints.must_precede(variable, earlier)) {
@@ -34,22 +34,41 @@ bool is_copy(const Sample& sample, const Constraints& constraints, Variable vari
   return false;
 }
 
-// The pilot's graph of the candidates that vary, and then the rest as in `variables`.
+// Beside experiments, a pilot that costs more than this is not worth its time.
+constexpr double kMostPilotEffort = 2e9;
+
+RowNumbers unperturbed_rows(const Sample& sample) {
+  std::vector<char> is_perturbed(sample.rows(), 0);
+  for (const RowNumbers& rows : sample.experiments().perturbed) {
+    for (const std::size_t row : rows) is_perturbed[row] = 1;
+  }
+  RowNumbers rows;
+  for (std::size_t row = 0; row < sample.rows(); ++row) {
+    if (is_perturbed[row] == 0) rows.push_back(row);
+  }
+  return rows;
+}
+
+// The pilot's graph of the candidates that vary in `rows`, and then the rest as in `variables`.
 Graph pilot_graph(const Sample& sample, const Constraints& constraints, Variables variables,
-                  const PilotEstimator& estimate_pilot, ThreadPool& pool) {
+                  const RowNumbers& rows, const PilotEstimator& estimate_pilot, ThreadPool& pool) {
   const auto rest = std::stable_partition(variables.begin(), variables.end(), [&](Variable v) {
-    return !constraints.is_sink[v] && !sample.is_constant(v);
+    const double* column = sample.column(v);
+    return !constraints.is_sink[v] && !constraints.is_given(v) &&
+           std::any_of(rows.begin(), rows.end(),
+                       [&](std::size_t row) { return column[row] != column[rows.front()]; });
   });
   const Variables ordered(variables.begin(), rest);
   std::vector<Variables> parents(variables.size());
   if (ordered.empty()) return {variables, parents};
   std::vector<double> values;
-  values.reserve(ordered.size() * sample.rows());
+  values.reserve(ordered.size() * rows.size());
   for (const Variable variable : ordered) {
-    values.insert(values.end(), sample.column(variable), sample.column(variable) + sample.rows());
+    for (const std::size_t row : rows) values.push_back(sample.column(variable)[row]);
   }
-  const Table table = {values.data(), sample.rows(), ordered.size()};
-  const Graph pilot = estimate_pilot(table, sample.effective_rows(), sample.kernels(), pool);
+  const Table table = {values.data(), rows.size(), ordered.size()};
+  const Graph pilot = estimate_pilot(table, sample.effective_rows() * rows.size() / sample.rows(),
+                                     sample.kernels(), pool);
   for (std::size_t k = 0; k < ordered.size(); ++k) {
     variables[k] = ordered[pilot.order[k]];
     for (const Variable parent : pilot.parents[k]) parents[ordered[k]].push_back(ordered[parent]);
@@ -66,8 +85,13 @@ Starts find_starts(const Sample& sample, const Constraints& constraints,
   pool.run(sample.variables(), 16, [&](std::size_t variable) {
     starts.is_copy[variable] = static_cast<char>(is_copy(sample, constraints, variable));
   });
-  if (sample.effective_rows() > 2 * sample.candidates().size()) {
-    starts.pilot = pilot_graph(sample, constraints, starts.order, estimate_pilot, pool);
+  const RowNumbers rows = unperturbed_rows(sample);
+  const std::size_t candidates = sample.candidates().size() - constraints.given;
+  const bool is_affordable =
+      rows.size() == sample.rows() ||
+      static_cast<double>(rows.size() * candidates * candidates) < kMostPilotEffort;
+  if (is_affordable && sample.effective_rows() * rows.size() / sample.rows() > 2 * candidates) {
+    starts.pilot = pilot_graph(sample, constraints, starts.order, rows, estimate_pilot, pool);
   }
   return starts;
 }

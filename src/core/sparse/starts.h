@@ -7,7 +7,8 @@
 
 namespace paralingam::sparse {
 
-// The most connected variables come first. There is a pilot only if the rows are enough.
+// The most connected variables come first. There is a pilot only if the unperturbed rows are
+// enough.
 Starts find_starts(const Sample& sample, const Constraints& constraints,
                    const PilotEstimator& estimate_pilot, ThreadPool& pool);
 

@@ -6,7 +6,7 @@
 
 #include "common/table.h"
 
-namespace paralingam::additive {
+namespace paralingam::sparse {
 
 // The inverse of a Cholesky factor, which grows by one column at a time. Row i makes column i, less
 // its regression on those before it, of unit variance. It is zero if those determine the column.
@@ -74,4 +74,4 @@ inline void eliminate(double* matrix, std::size_t side, std::size_t pivot) {
   }
 }
 
-}  // namespace paralingam::additive
+}  // namespace paralingam::sparse

@@ -1,0 +1,51 @@
+// What is known of the rows in which variables were perturbed.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "common/table.h"
+
+namespace paralingam::sparse {
+
+// Ascending.
+using RowNumbers = std::vector<std::size_t>;
+
+// An equation with fewer rows than this beyond its covariates gets no parents.
+constexpr std::size_t kLeastOwnRows = 4;
+
+// What `kept` of `all` rows are worth, if those are worth `effective`.
+inline std::size_t effective_share(std::size_t effective, std::size_t kept, std::size_t all) {
+  return std::max(kLeastOwnRows, effective * kept / all);
+}
+
+// What is taken off the price of the edge from `parent`.
+struct Discount {
+  Variable parent;
+  double amount;
+};
+
+struct Experiments {
+  bool is_perturbed(Variable variable) const {
+    return variable < perturbed.size() && !perturbed[variable].empty();
+  }
+
+  // 1 in the rows of a condition, and 0 in the others of so many.
+  std::vector<double> indicator(std::size_t condition, std::size_t rows) const {
+    std::vector<double> column(rows, 0);
+    for (const std::size_t row : conditions[condition]) column[row] = 1;
+    return column;
+  }
+
+  // Each list is by variable, or empty. Its equation leaves out the rows that perturbed it.
+  std::vector<RowNumbers> perturbed;
+  // Ascending by parent.
+  std::vector<std::vector<Discount>> discounts;
+  // The rows of each condition that may shift a variable. In the search, their indicators are
+  // given variables that follow the table's.
+  std::vector<RowNumbers> conditions;
+  // Does the shape of the noise tell graphs apart? A perturbation with one row is an outlier.
+  bool counts_shape = true;
+};
+
+}  // namespace paralingam::sparse
