@@ -8,7 +8,43 @@ independent_seeds <- function(count) sample.int(.Machine$integer.max, count)
 row_chooser <- function(data, group) {
   # Clusters that span groups must be drawn alike in each.
   stream <- if (isTRUE(data$clusters$cross_groups)) 1L else group
-  function(seed, count) core_resample_rows(seed, stream, count)
+  within_strata(data, function(seed, count, stratum) {
+    core_resample_rows(seed, stream + stratum, count)
+  })
+}
+
+# The seeds of a complementary pair differ in their last bit.
+half_chooser <- function(data, group) {
+  within_strata(data, function(seed, count, stratum) {
+    core_resample_half((seed + 2 * 7919 * stratum) %% 2^31, count)
+  })
+}
+
+# Makes `choose(seed, count, stratum)` keep to the design. A stratum's only unit is in every draw.
+within_strata <- function(data, choose) {
+  strata <- unit_strata(data)
+  if (is.null(strata)) {
+    return(function(seed, count) choose(seed, count, 0L))
+  }
+  function(seed, count) {
+    chosen <- Map(function(units, stratum) {
+      if (length(units) == 1) units else units[choose(seed, length(units), stratum)]
+    }, strata, seq_along(strata) - 1L)
+    unlist(chosen, use.names = FALSE)
+  }
+}
+
+# NULL, or the numbers of the rows or clusters in each condition. Clusters that hold several
+# conditions make one stratum together.
+unit_strata <- function(data) {
+  if (has_targets(data)) {
+    members <- independent_units(data)
+    strata <- if (is.null(members)) data$condition else vapply(members, function(rows) {
+      conditions <- unique(data$condition[rows])
+      if (length(conditions) == 1) conditions else 0L
+    }, integer(1))
+    unname(split(seq_along(strata), strata))
+  }
 }
 
 row_resampling <- list(
@@ -17,7 +53,8 @@ row_resampling <- list(
   drawer = function(data, settings, group) unit_drawer(data, row_chooser(data, group)),
   # The number of distinct rows has mean 0.632 n and standard deviation 0.312 sqrt(n).
   check_rows = function(model) {
-    check_distinct_rows(model, 0.632 * model$n, 3 * 0.312 * sqrt(model$n), "A resample")
+    rows <- ordering_rows(model)
+    check_distinct_rows(model, 0.632 * rows, 3 * 0.312 * sqrt(rows), "A resample")
   },
   seeds = independent_seeds
 )
@@ -25,14 +62,14 @@ row_resampling <- list(
 # Halves without replacement, in complementary pairs. Repeated rows would pass for evidence.
 half_resampling <- list(
   name = "halves",
-  chooser = function(data, group) core_resample_half,
-  drawer = function(data, settings, group) unit_drawer(data, core_resample_half),
+  chooser = half_chooser,
+  drawer = function(data, settings, group) unit_drawer(data, half_chooser(data, group)),
   check_rows = function(model) {
     if (model$n < 2 * least_rows) {
       fail("too_few_rows", paste0("Halves of ", counted(model$n, "row"), " are too few to fit."),
            paste("Resampling needs at least", 2 * least_rows, "rows."))
     }
-    check_distinct_rows(model, model$n %/% 2, 0, "A half")
+    check_distinct_rows(model, ordering_rows(model) %/% 2, 0, "A half")
   },
   seeds = function(count) {
     pairs <- sample.int(.Machine$integer.max %/% 2L, ceiling(count / 2))
@@ -119,7 +156,7 @@ check_distinct_rows <- function(model, distinct, margin, draw) {
   lost <- lost_freedom(model)[1] - (model$subjects %||% 1L) + 1L
   if (free + lost + 1 > distinct - margin) {
     fail("too_few_rows",
-         paste0(draw, " of the ", counted(model$n, "row"), in_group(model$group),
+         paste0(draw, " of the ", ordering_rows_text(model), in_group(model$group),
                 " has only about ", round(distinct), " distinct ones, too few for ",
                 counted(free, "variable"), if (lost > 0) paste(" and", counted(lost, "covariate")),
                 "."),

@@ -22,6 +22,9 @@
 #' four are refused. The fit's own edges were still priced as if its rows were independent. If
 #' the fit found repeated rows, they are drawn together by default.
 #'
+#' With `targets`, each condition is resampled within itself, so every replicate has the whole
+#' design. A condition's only row is in every replicate, and a warning says when there are many such.
+#'
 #' With imputations, each replicate draws from one of the completed tables, so the intervals carry
 #' the doubt between them.
 #'
@@ -136,7 +139,7 @@ bootstrap_caveats <- function(boot) {
   replicates <- length(boot$seeds)
   fitted <- sum(vapply(boot$models, edge_count, integer(1)))
   typical <- stats::median(tabulate(unlist(lapply(boot$edges, `[[`, "replicate")), replicates))
-  caveats <- as.list(cluster_caveats(boot$models))
+  caveats <- as.list(c(cluster_caveats(boot$models), lone_row_caveats(boot$models[[1]])))
   if (typical > 2 * fitted + 5 * length(boot$models)) {
     problem <- paste0("A typical resample has ", counted(round(typical), "edge"),
                       ", and the fit has ", count_text(fitted), ", so probabilities are inflated.")
@@ -156,6 +159,18 @@ bootstrap_caveats <- function(boot) {
     ))
   }
   caveats
+}
+
+lone_row_caveats <- function(model) {
+  sizes <- lengths(unit_strata(model$data))
+  if (sum(sizes == 1) > sum(sizes) / 10 || isTRUE(mean(sizes == 1) > 0.5)) {
+    noun <- model$data$clusters$noun %||% "row"
+    problem <- paste0(counted(sum(sizes == 1), "condition has", "conditions have"), " only one ",
+                      noun, ", which every replicate keeps, so what rests on it looks too sure.")
+    list(new_caveat("lone_rows", problem, c(
+      problem, "Use the probabilities to rank edges, as `rank_edges()` does, and not as chances."
+    )))
+  }
 }
 
 stack_edges <- function(group, results) {

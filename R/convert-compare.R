@@ -27,6 +27,13 @@
 #' * `precision` and `recall`: `right` as a share of the edges of `x`, and of `truth`, or `NA` if
 #'   there are none. `f1` is their harmonic mean.
 #' * `undirected`: edges in both, which only one of them directs.
+#'
+#' If `x` is from [rank_edges()], or is any table of `from`, `to` and a numeric `score`, two more
+#' columns judge its order over all directed pairs. Pairs that it does not list tie last. For
+#' [rank_edges()], the counts above are then those of its first edges, as many as `truth` has.
+#' * `aupr`: the area under the curve of precision and recall, as the average precision. By chance
+#'   it is the share of pairs that are edges.
+#' * `auroc`: the chance that a true edge ranks above another pair, with ties counted as half.
 #' @examples
 #' set.seed(1)
 #' truth <- simulate_lingam(200, 10, "random")
@@ -35,6 +42,15 @@
 #' compare_graphs(data.frame(from = c("a", "c"), to = "b"), rbind(c("a", "b"), c("b", "c")))
 #' @export
 compare_graphs <- function(x, truth) {
+  if (is_ranking(x)) {
+    rankings <- if (inherits(x, "paralingam_ranking") && !is.null(x[["group"]])) {
+      split(x, factor(x$group, unique(x$group)))
+    }
+    return(by_group(rankings %||% list(x), function(ranking, index) {
+      ranking_comparison(ranking, if (is.null(rankings)) truth else
+        truth_of_group(truth, names(rankings)[index]))
+    }))
+  }
   if (!inherits(x, "paralingam_groups")) {
     return(graph_comparison(x, truth))
   }

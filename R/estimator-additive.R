@@ -176,7 +176,7 @@ additive_bytes <- function(rows, variables, sinks, width) {
 }
 
 fit_additive <- function(data, settings, prior) {
-  experiments <- core_experiments(data, data$values, settings)
+  adjusted <- data
   data$values <- data$unadjusted %||% data$values
   values <- data$values
   codings <- settings$codings %||% find_codings(values, data, settings)
@@ -191,12 +191,19 @@ fit_additive <- function(data, settings, prior) {
       borders <- cell_borders(codings[[k]], values[, k], imputation_count(data))
       c(codings[[k]], list(powers = codings[[k]]$power, borders = borders))
     }),
-    effective_rows = effective_rows(data), experiments = experiments,
+    effective_rows = effective_rows(data), experiments = core_experiments(adjusted, settings),
     covariates = data$covariates %||% values[, 0, drop = FALSE],
     simd = simd_level(), threads = settings$threads %||% default_threads(length(values) > 2000)
   )
-  result <- core_fit_additive(values, lists, options, settings$report)
-  if (!is.null(result$failure)) fail_memory(bytes, search_memory_advice)
+  search_unrefuted(lists, adjusted, function(lists) {
+    result <- core_fit_additive(values, lists, options, settings$report)
+    if (!is.null(result$failure)) fail_memory(bytes, search_memory_advice)
+    additive_model(result, codings, data, settings, lists)
+  })
+}
+
+additive_model <- function(result, codings, data, settings, lists) {
+  values <- data$values
   if (is.null(settings$codings)) {
     codings <- lapply(seq_along(codings), function(k) {
       with_scale(codings[[k]], result$powers[k], values[, k])

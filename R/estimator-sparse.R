@@ -94,18 +94,20 @@ fit_sparse <- function(data, settings, prior) {
                   is_two_valued = settings$two_valued, effective_rows = effective_rows(data),
                   unadjusted = data$unadjusted %||% data$values,
                   covariates = data$covariates %||% matrix(0, rows, 0),
-                  experiments = core_experiments(data, data$values, settings),
+                  experiments = core_experiments(data, settings),
                   threads = threads_for(list(data$values), settings))
-  result <- core_fit_sparse(data$values, lists, options, settings$report)
-  if (!is.null(result$failure)) {
-    fail_memory(sparse_bytes(rows, length(data$variables), sum(lists$is_sink)),
-                search_memory_advice)
-  }
-  check_none_determined(data, lists, result$unexplained)
-  parts <- parted_edges(result$edges, length(data$variables), settings$shifting)
-  model <- sparse_model(replace(result, "edges", parts["edges"]), data$variables, rows, settings)
-  model$nodes$shifts <- parts$shifts
-  model
+  search_unrefuted(lists, data, function(lists) {
+    result <- core_fit_sparse(data$values, lists, options, settings$report)
+    if (!is.null(result$failure)) {
+      fail_memory(sparse_bytes(rows, length(data$variables), sum(lists$is_sink)),
+                  search_memory_advice)
+    }
+    check_none_determined(data, lists, result$unexplained)
+    parts <- parted_edges(result$edges, length(data$variables), settings$shifting)
+    model <- sparse_model(replace(result, "edges", parts["edges"]), data$variables, rows, settings)
+    model$nodes$shifts <- parts$shifts
+    model
+  })
 }
 
 sparse_model <- function(result, variables, rows, settings) {

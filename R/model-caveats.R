@@ -63,6 +63,13 @@ rows_a_node <- function(model, rows = model$n) {
   if (is_exempt) Inf else (rows - lost_freedom(model)[1]) / count
 }
 
+# Those that DirectLiNGAM finds its order from.
+ordering_rows <- function(model) model$targets$unperturbed %||% model$n
+
+ordering_rows_text <- function(model) {
+  counted(ordering_rows(model), if (is_experiment_model(model)) "unperturbed row" else "row")
+}
+
 # The variables that were put in order, and their lags.
 searched_count <- function(model) length(measured_nodes(model)) + sum(model$nodes$role == "past")
 
@@ -73,10 +80,7 @@ warn_of_few_rows <- function(models) {
   if (min(shares) < 2) {
     model <- models[[which.min(shares)]]
     caution("few_rows",
-            paste0("There are only ",
-                   counted(model$targets$unperturbed %||% model$n,
-                           if (is_experiment_model(model)) "unperturbed row" else "row"),
-                   in_group(model$group), " for ",
+            paste0("There are only ", ordering_rows_text(model), in_group(model$group), " for ",
                    counted(searched_count(model), "variable"),
                    if (!is.null(model$covariates)) " and the covariates",
                    if (has_past(model$nodes)) ", lagged ones included", "."),

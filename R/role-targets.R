@@ -106,11 +106,12 @@ check_own_rows <- function(data, sizes) {
 }
 
 # An estimator numbers the indicators of `labels` after its `count` variables. This parts its
-# `edges` into those between variables, and the `shifts` of the nodes, which have yet to be fitted.
+# `edges` into those between variables, and the `shifts` of the nodes.
 parted_edges <- function(edges, count, labels) {
   is_shift <- edges$from > count
+  slopes <- edges$estimate[is_shift] %||% numeric(sum(is_shift))
   shifts <- lapply(unname(edges_into(edges$to[is_shift], count)), function(own) {
-    rlang::set_names(numeric(length(own)), labels[edges$from[is_shift][own] - count])
+    rlang::set_names(slopes[own], labels[edges$from[is_shift][own] - count])
   })
   list(edges = lapply(edges, `[`, !is_shift), shifts = if (any(is_shift)) shifts)
 }

@@ -60,6 +60,9 @@ intervals too narrow. \code{cluster} draws them together. Under 30 clusters get 
 four are refused. The fit's own edges were still priced as if its rows were independent. If
 the fit found repeated rows, they are drawn together by default.
 
+With \code{targets}, each condition is resampled within itself, so every replicate has the whole
+design. A condition's only row is in every replicate, and a warning says when there are many such.
+
 With imputations, each replicate draws from one of the completed tables, so the intervals carry
 the doubt between them.
 }

@@ -33,6 +33,15 @@ A data frame with one row, or one for each \code{group} of \code{x}.
 there are none. \code{f1} is their harmonic mean.
 \item \code{undirected}: edges in both, which only one of them directs.
 }
+
+If \code{x} is from \code{\link[=rank_edges]{rank_edges()}}, or is any table of \code{from}, \code{to} and a numeric \code{score}, two more
+columns judge its order over all directed pairs. Pairs that it does not list tie last. For
+\code{\link[=rank_edges]{rank_edges()}}, the counts above are then those of its first edges, as many as \code{truth} has.
+\itemize{
+\item \code{aupr}: the area under the curve of precision and recall, as the average precision. By chance
+it is the share of pairs that are edges.
+\item \code{auroc}: the chance that a true edge ranks above another pair, with ties counted as half.
+}
 }
 \description{
 Counts the pairs of variables on which two graphs agree and differ. Variables are matched by

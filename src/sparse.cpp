@@ -56,6 +56,7 @@ Experiments as_experiments(const Rcpp::List& fields) {
   experiments.perturbed = as_row_lists(fields["perturbed"]);
   experiments.conditions = as_row_lists(fields["conditions"]);
   experiments.counts_shape = Rcpp::as<bool>(fields["counts_shape"]);
+  experiments.surcharges = Rcpp::as<std::vector<double>>(fields["surcharges"]);
   experiments.discounts.resize(experiments.perturbed.size());
   const Rcpp::List discounts = fields["discounts"];
   const Rcpp::NumericVector amounts = discounts["amount"];

@@ -37,11 +37,11 @@ experiment_noises <- list(
 
 # A share `targeted` of the variables get `each` rows, with `together` targets in a row. A target is
 # set to `level` deviations, or keeps the share `kept` of its own value, as in a weak knockdown.
-# Each condition also shifts a share `off_target` of the others. Each variable's usual variance is
-# near 1, so that variances say nothing of the order.
+# Each condition also shifts a share `off_target` of the others, and a hidden cause acts on a share
+# `hidden`. Each variable's usual variance is near 1, so that variances say nothing of the order.
 draw_experiment <- function(p, controls, each, targeted = 1 / 3, degree = 3, noise = "gaussian",
                             level = -2, kept = 0, off_target = 0, curved = 0, together = 1,
-                            hubs = FALSE) {
+                            hubs = FALSE, hidden = 0) {
   graph <- draw_wiring(p, degree, hubs)
   targets <- sample.int(p, round(targeted * p))
   first <- c(integer(controls), rep(targets, each = each))
@@ -53,6 +53,7 @@ draw_experiment <- function(p, controls, each, targeted = 1 / 3, degree = 3, noi
   X <- matrix(0, n, p)
   weights <- graph * runif(p^2, 0.3, 0.9) * sample(c(-1, 1), p^2, TRUE)
   usual <- matrix(0, 500, p)
+  factor <- rnorm(n + 500)
   for (k in seq_len(p)) {
     parents <- which(graph[, k])
     is_bent <- runif(length(parents)) < curved
@@ -61,9 +62,10 @@ draw_experiment <- function(p, controls, each, targeted = 1 / 3, degree = 3, noi
       values[, is_bent] <- 1.5 * tanh(values[, is_bent]) + 0.5 * (pmin(values[, is_bent]^2, 6) - 1)
       drop(values %*% weights[parents, k])
     }
-    usual[, k] <- signal(usual) + rnorm(500)
+    loading <- (runif(1) < hidden) * runif(1, 0.5, 1)
+    usual[, k] <- signal(usual) + rnorm(500) + loading * factor[n + 1:500]
     unit <- sd(usual[, k])
-    X[, k] <- (signal(X) + experiment_noises[[noise]](n)) / unit
+    X[, k] <- (signal(X) + experiment_noises[[noise]](n) + loading * factor[seq_len(n)]) / unit
     usual[, k] <- usual[, k] / unit
     weights[, k] <- weights[, k] / unit
     for (other in targets[runif(length(targets)) < off_target]) {

@@ -39,7 +39,9 @@ struct Experiments {
 
   // Each list is by variable, or empty. Its equation leaves out the rows that perturbed it.
   std::vector<RowNumbers> perturbed;
-  // Ascending by parent.
+  // What is added to the price of the edges from it.
+  std::vector<double> surcharges;
+  // Of the edges into it, ascending by parent.
   std::vector<std::vector<Discount>> discounts;
   // The rows of each condition that may shift a variable. In the search, their indicators are
   // given variables that follow the table's.

@@ -19,10 +19,12 @@ struct Prices {
   double extra(Variable parent) const {
     if (constraints.is_given(parent)) return kShiftSurcharge;
     const Discount* discount = discount_of(parent);
-    return discount != nullptr ? -discount->amount : 0;
+    return (surcharges.empty() ? 0 : surcharges[parent]) -
+           (discount != nullptr ? discount->amount : 0);
   }
 
   const Constraints& constraints;
+  const std::vector<double>& surcharges;
   std::vector<Discount> discounts;
 };
 
@@ -53,8 +55,8 @@ class PricedFit final : public FamilyFit {
         return (prices_.discount_of(candidate) != nullptr) == is_discounted && is_open(candidate);
       });
     };
-    // Any of the shifts among the best may fall behind.
-    std::vector<Offer> offers = offers_if(false, least_gain, most + prices_.constraints.given);
+    // Any of the best may fall behind.
+    std::vector<Offer> offers = offers_if(false, least_gain, prices_.constraints.tier.size());
     if (!prices_.discounts.empty()) {
       const std::vector<Offer> more = offers_if(true, 0, prices_.discounts.size());
       offers.insert(offers.end(), more.begin(), more.end());
@@ -93,12 +95,12 @@ class PricedScore final : public LocalScore {
 
 ScoredGraph search_priced_graph(SearchProblem problem, const Starts& starts,
                                 const Experiments& experiments, ThreadPool& pool) {
+  if (experiments.perturbed.empty()) return search_graph(problem, starts, pool);
   std::vector<PricedScore> priced;
   priced.reserve(problem.scores.size());
   for (Variable target = 0; target < problem.scores.size(); ++target) {
-    Prices prices = {problem.constraints, {}};
+    Prices prices = {problem.constraints, experiments.surcharges, {}};
     if (target < experiments.discounts.size()) prices.discounts = experiments.discounts[target];
-    if (prices.discounts.empty() && problem.constraints.given == 0) continue;
     problem.scores[target] = &priced.emplace_back(*problem.scores[target], std::move(prices));
   }
   return search_graph(problem, starts, pool);

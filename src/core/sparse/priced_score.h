@@ -7,7 +7,7 @@
 
 namespace paralingam::sparse {
 
-// As search_graph(), with the discounts of `experiments`, and dearer shifts.
+// As search_graph(), with the prices of `experiments`, and dearer shifts.
 ScoredGraph search_priced_graph(SearchProblem problem, const Starts& starts,
                                 const Experiments& experiments, ThreadPool& pool);
 
