@@ -7,9 +7,10 @@
 #' It is a weighted sum of these signs, and higher is better. It ranks, and is no probability.
 #' * The share of replicates that have the edge, or whether the fit has it.
 #' * What the edge adds to its equation, or would add.
-#' * Whether the cause has many other children, as far as the graph has hubs at all.
+#' * Whether the cause has many other children, as far as the graph has hubs at all, and whether
+#'   perturbing it moved many variables.
 #' * With `targets`, how far the effect moved when the cause was perturbed. That counts for less if
-#'   the graph explains it by a longer path.
+#'   the graph explains it by a longer path, or another target that moved could have passed it on.
 #'
 #' The weights were fitted to simulated networks with curves, cycles, hidden causes, weak knockdowns
 #' and shifts off target. `vignette("experiments")` gives what the ranking reaches. Pairs that the
@@ -62,8 +63,9 @@ resampled_support <- function(boot, group) {
 # Logistic regressions of the truth on the signs, which inst/bench/run-ranking-weights.R makes.
 ranking_weights <- list(
   plain = c(root_share = 4.4, gain = 0.7, hub = 1),
-  experiments = c(share = 1.4, held_alone = -1.4, gain = 0.85, hub = 0.85, moved = 1.65,
-                  moved_alone = 0.85, moved_by_path = -1.5)
+  experiments = c(share = 1.56, gain = 0.82, hub = 0.76, moved = 1.71, moved_by_path = -0.3,
+                  moved_by_relay = -0.37, moved_many = 0.18, share_alone = -1.34, moved_alone = 1.2,
+                  moved_by_path_alone = -1.13, moved_by_relay_alone = -0.27)
 )
 
 sign_weights <- function(model, boot) {
@@ -156,26 +158,4 @@ hub_signs <- function(support, count) {
   usual <- mean(children)
   excess <- mean((children - usual)^2) - sum(support$share^2) / count
   if (excess <= 0) numeric(count) else log((children + usual^2 / excess) / (usual + usual^2 / excess))
-}
-
-# How far each effect `moved`. A target is `alone` if it has too few rows for a shift, and its edges
-# in the graph then rest on that same movement.
-perturbation_signs <- function(model, data, design) {
-  perturbed <- perturbed_rows(data)
-  causes <- which(lengths(perturbed) > 0)
-  data$values <- design
-  screen <- movement_screen(data, perturbed[causes])
-  size <- nrow(model$nodes)
-  is_alone <- seq_len(size) %in% causes[lengths(perturbed[causes]) < least_shifting_rows]
-  edges <- edges_of(model)
-  backward <- list(from = edges$to, to = edges$from, estimate = rep(1, nrow(edges)))
-  function(targets, signs) {
-    moved <- 0 * signs$share
-    if (length(causes) > 0) moved[causes, ] <- log1p(screen(targets)^2 / 4)
-    parents <- matrix(0, length(targets), size)
-    parents[cbind(match(edges$to, targets), edges$from)[edges$to %in% targets, , drop = FALSE]] <- 1
-    has_long_path <- t(propagate(parents, backward, rev(order_of(model))) > parents)
-    list(moved = moved, moved_alone = moved * is_alone, moved_by_path = moved * has_long_path,
-         held_alone = signs$share * is_alone)
-  }
 }
