@@ -112,7 +112,7 @@ pairs_to_test <- function(model, nodes) {
 # Over imputations, each pair keeps the test with the median p-value, or the greater of two.
 independence_table <- function(model) {
   edges <- edges_of(model)
-  tables <- lapply(adjusted_samples(model), sample_independence, model, edges)
+  tables <- lapply(residual_samples(model$nodes, edges, data_of(model)), sample_independence, model, edges)
   allow_interrupt()
   if (is.null(model$imputations)) {
     return(do.call(rbind, tables))
@@ -126,8 +126,9 @@ sample_independence <- function(sample, model, edges) {
   nodes <- intersect(noisy_nodes(model), sample$nodes)
   pairs <- pairs_to_test(model, nodes)
   threads <- threads_for(list(sample$design), model$settings)
-  residuals <- sample_residuals(sample, edges, nodes, threads)
-  for (k in which(!is_linear(model$nodes)[nodes])) {
+  residuals <- sample$noise[, nodes, drop = FALSE] %||%
+    sample_residuals(sample, edges, nodes, threads)
+  for (k in which(!is_linear(model$nodes)[nodes] & is.null(sample$noise))) {
     parents <- edges$from[edges$to == nodes[k]]
     residuals[, k] <- regressed_noise(model$nodes, nodes[k], parents, sample)
   }

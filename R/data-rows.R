@@ -163,6 +163,13 @@ adjusted_samples <- function(model, data = data_of(model)) {
   })
 }
 
+# The same, for what compares the residuals of equations. With targets those share few rows or
+# none, so the one sample has their `noise` ready.
+residual_samples <- function(nodes, edges, data) {
+  if (has_targets(data)) list(noise_sample(nodes, edges, data)) else
+    adjusted_samples(list(nodes = nodes), data)
+}
+
 edges_within <- function(edges, sample) lapply(edges, `[`, edges$to %in% sample$nodes)
 
 # Where equations have rows of their own, each node notes how many.

@@ -62,7 +62,7 @@ correlations_in <- function(nodes, barred, data, edges, order) {
     return(lapply(correlated, `[`, correlated$is_exogenous))
   }
   gain <- numeric(length(correlated$first))
-  for (sample in adjusted_samples(list(nodes = nodes), completed_table(1, data))) {
+  for (sample in residual_samples(nodes, edges, completed_table(1, data))) {
     here <- which(correlated$second %in% sample$nodes)
     if (length(here) == 0) next
     squares <- residual_correlations(sample, nodes, edges_within(edges, sample),
@@ -83,7 +83,9 @@ residual_correlations <- function(sample, nodes, edges, first, second) {
   into <- edges_into(edges$to, ncol(design))
   nonlinear_nodes <- which(!is_linear(nodes))
   residuals <- vapply(involved, function(node) {
-    residual <- if (node %in% nonlinear_nodes) {
+    residual <- if (!is.null(sample$noise)) {
+      sample$noise[, node]
+    } else if (node %in% nonlinear_nodes) {
       regressed_noise(nodes, node, edges$from[into[[node]]], sample)
     } else {
       design[, node] - parents_sum(design, edges, into[[node]])

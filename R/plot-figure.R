@@ -1,5 +1,6 @@
 # A figure says what to show, and `plot()` or `autoplot()` draws it. Its `kind` is "graph",
-# "heatmap", "rows", "lines", "residuals" or "curves", and its `panels` are titled by their names.
+# "heatmap", "rows", "lines", "scatter", "residuals" or "curves", and its `panels` are titled by
+# their names.
 
 new_figure <- function(kind, panels, main, notes = NULL, ...) {
   list(kind = kind, panels = panels, main = main, notes = notes, ...)
@@ -44,7 +45,7 @@ draw_figure <- function(figure) {
   line <- graphics::par("cin")[2] * graphics::par("cex")
   title_cex <- min(1, max(0.67, min(graphics::par("fin")) / 4))
   draw <- list(graph = draw_graph, heatmap = draw_heatmap, rows = draw_rows,
-               lines = draw_lines)[[figure$kind]]
+               lines = draw_lines, scatter = function(panel) draw_scatter(panel, figure))[[figure$kind]]
   for (k in seq_along(panels)) {
     top <- if (is.null(titles[[k]])) 0.04 else 1.6 * line * title_cex
     graphics::par(mai = c(0.04 + footer$height * !is_grid, 0.04, top, 0.04))

@@ -33,13 +33,20 @@ autoplot.paralingam_effects <- function(object, ...) as_ggplot(effects_figure(ob
 autoplot.paralingam_interventions <- function(object, ...) {
   as_ggplot(interventions_figure(object, ...))
 }
+
+#' @rdname plot.paralingam_perturbations
+#' @exportS3Method ggplot2::autoplot
+autoplot.paralingam_perturbations <- function(object, ...) {
+  as_ggplot(perturbations_figure(object, ...))
+}
 # nolint end
 
 #' @importFrom rlang .data
 as_ggplot <- function(figure) {
   rlang::check_installed("ggplot2", version = "3.4.0")
   make <- switch(figure$kind, graph = graph_ggplot, heatmap = heatmap_ggplot, rows = rows_ggplot,
-                 residuals = residuals_ggplot, curves = curves_ggplot, lines = lines_ggplot)
+                 residuals = residuals_ggplot, curves = curves_ggplot, lines = lines_ggplot,
+                 scatter = scatter_ggplot)
   # A caption does not wrap by itself. This fits a journal's column.
   notes <- c(sub("^w", "W", figure$key$label[is.na(figure$key$colour)]), figure$notes)
   caption <- if (length(notes) > 0) paste(strwrap(notes, 62), collapse = "\n")

@@ -189,3 +189,24 @@ target_caveats <- function(model) {
     )))
   }
 }
+
+# One of `adjusted_samples()` for the checks of independence, whose design is each variable's
+# noise under `edges`. In the rows that perturbed it, that noise is borrowed from other rows, and
+# so depends on nothing there.
+noise_sample <- function(nodes, edges, data) {
+  nodes <- with_terms(nodes, edges)
+  samples <- samples_of(nodes, data)
+  into <- edges_into(edges$to, length(nodes$name))
+  count <- nrow(data$values)
+  noise <- vapply(seq_along(nodes$name), function(node) {
+    sample <- set_with(node, samples)
+    if (node > length(data$variables)) return(sample$design[, node])
+    equation <- new_equation(nodes, node, edges$from[into[[node]]])
+    known <- scaled_predictors(known_columns(equation, sample))$values
+    own <- residuals_on(cbind(1, known), on_scale(equation$coding, sample$design[, node]))
+    lender <- 1 + floor(length(own) * ((node * 0.618034 + seq_len(count) / length(own)) %% 1))
+    replace(own[lender], sample$rows, own)
+  }, numeric(count))
+  list(nodes = variable_nodes(nodes), design = noise, noise = noise, covariates = data$covariates,
+       lost = covariate_count(data))
+}

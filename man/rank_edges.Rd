@@ -24,11 +24,12 @@ for choosing what to follow up. Pairs that the graph does not join are ranked to
 \section{The score}{
 It is a weighted sum of these signs, and higher is better. It ranks, and is no probability.
 \itemize{
-\item The share of replicates that have the edge, or whether the fit has it. The same for its reverse.
-\item What the edge adds to its equation, or would add, and the two variables' correlation.
-\item Whether the cause has many other children, as far as the graph has hubs at all.
+\item The share of replicates that have the edge, or whether the fit has it.
+\item What the edge adds to its equation, or would add.
+\item Whether the cause has many other children, as far as the graph has hubs at all, and whether
+perturbing it moved many variables.
 \item With \code{targets}, how far the effect moved when the cause was perturbed. That counts for less if
-the graph explains it by a longer path.
+the graph explains it by a longer path, or another target that moved could have passed it on.
 }
 
 The weights were fitted to simulated networks with curves, cycles, hidden causes, weak knockdowns
