@@ -46,7 +46,7 @@ busy_session <- function(plan, envir = parent.frame()) {
   skip_on_cran()
   skip_on_os("windows")
   skip_if_not_installed("callr")
-  session <- callr::r_session$new()
+  session <- callr::r_session$new(wait_timeout = 60000)
   withr::defer(session$kill_tree(), envir = envir)
   session$run(function(plan, X) {
     if (plan != "sequential") future::plan(plan, workers = 2)

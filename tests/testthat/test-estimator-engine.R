@@ -92,17 +92,19 @@ test_that("forked children can fit after a threaded fit in the parent", {
 })
 
 # A fresh R process with a table, on which `search = "exhaustive"` would run for many minutes.
-large_session <- function(envir = parent.frame()) {
+large_session <- function(rows = 8192, envir = parent.frame()) {
   skip_on_cran()
   skip_on_os("windows")
   skip_if_not_installed("callr")
   # With the large heap of the test runs, R's own garbage would use up a limit on memory.
-  session <- withr::with_envvar(c(R_NSIZE = NA, R_VSIZE = NA), callr::r_session$new())
+  session <- withr::with_envvar(c(R_NSIZE = NA, R_VSIZE = NA),
+                                callr::r_session$new(wait_timeout = 60000))
   withr::defer(session$kill(), envir = envir)
-  session$run(function() {
+  session$run(function(rows) {
     loadNamespace("paralingam")
-    invisible(assign("X", matrix(stats::runif(8192 * 1000), 8192), globalenv()))
-  })
+    set.seed(1)
+    invisible(assign("X", `dim<-`(stats::runif(rows * 1000), c(rows, 1000)), globalenv()))
+  }, list(rows))
   session
 }
 
@@ -129,19 +131,21 @@ test_that("an interrupt ends a long fit, which showed its progress, and the next
 
 test_that("running out of memory is an R error, and R lives on", {
   skip_if(!nzchar(Sys.which("prlimit")), "needs prlimit")
-  outcome <- large_session()$run(function(small) {
-    # R itself can crash at the limit, so all that a fit and a refusal load is loaded first.
+  outcome <- large_session(rows = 40000)$run_with_output(function(small) {
+    # R itself can crash at the limit. So all that a fit and a refusal load is loaded first, and the
+    # limit leaves R far more than it needs, but not the 320 MB of one copy of the table.
     paralingam::paralingam(small)
     try(paralingam::paralingam(NULL), silent = TRUE)
     gc()
     status <- grep("^VmSize", readLines("/proc/self/status"), value = TRUE)
-    limit <- 1024 * as.numeric(gsub("\\D", "", status)) + 40e6
+    limit <- 1024 * as.numeric(gsub("\\D", "", status)) + 280e6
     system2("prlimit", c("--pid", Sys.getpid(), sprintf("--as=%.0f", limit)))
     X <- get("X", globalenv())
     error <- tryCatch(paralingam::paralingam(X, backend = "cpu", threads = 2), error = identity)
     list(class(error)[1], paralingam::causal_order(paralingam::paralingam(small)))
   }, list(chain_data()))
-  expect_identical(outcome, list("paralingam_error_memory", c("x", "y", "z")))
+  expect_identical(outcome$result, list("paralingam_error_memory", c("x", "y", "z")),
+                   info = paste(outcome$message, outcome$stderr))
 })
 
 test_that("a forked child takes one thread unless it is given more", {
