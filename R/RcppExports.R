@@ -129,6 +129,10 @@ core_noise_shape <- function(residuals, sides) {
     .Call(`_paralingam_core_noise_shape`, residuals, sides)
 }
 
+core_fit_cox <- function(predictors, offsets, times, strata, options) {
+    .Call(`_paralingam_core_fit_cox`, predictors, offsets, times, strata, options)
+}
+
 core_fit_sparse <- function(values, prior, options, progress) {
     .Call(`_paralingam_core_fit_sparse`, values, prior, options, progress)
 }

@@ -100,28 +100,46 @@ fit_cox <- function(predictors, times, offset = NULL, start = NULL, steps = 20) 
   )
 }
 
+# As `fit_cox()`, with the `steps` that would come next. Where estimates run off so far that the
+# core gives up, survival's routines decide.
+maximized_cox <- function(predictors, times, offset) {
+  need_package("survival", "A survival outcome")
+  storage.mode(times) <- "double"
+  fit <- checked_result(core_fit_cox(predictors, offset, without_strata(times),
+                                     if (is_stratified(times)) times[, 1], algebra_options()))
+  if (length(fit) > 0) {
+    fit$coefficients[diag(fit$var) == 0] <- NA
+    return(fit)
+  }
+  fit <- fit_cox(predictors, times, offset)
+  if (ncol(predictors) > 0) {
+    start <- replace(fit$coefficients, is.na(fit$coefficients), 0)
+    fit$steps <- fit_cox(predictors, times, offset, start, steps = 1)$coefficients - start
+  }
+  fit
+}
+
 regress_cox <- function(predictors, times, offset = NULL) {
   scaled <- scaled_predictors(predictors)
   is_fitted <- varies_within_strata(predictors, times)
   values <- if (all(is_fitted)) scaled$values else scaled$values[, is_fitted, drop = FALSE]
-  fit <- fit_cox(values, times, offset)
+  fit <- maximized_cox(values, times, offset)
   estimates <- errors <- steps <- replace(rep(NA_real_, length(is_fitted)), is_fitted,
                                           as.double(fit$coefficients))
   if (any(is_fitted)) {
     variances <- diag(fit$var)
     errors[is_fitted] <- sqrt(replace(variances, is.na(fit$coefficients) | variances < 0, NA))
-    start <- replace(estimates, is.na(estimates), 0)[is_fitted]
-    steps[is_fitted] <- fit_cox(values, times, offset, start, steps = 1)$coefficients - start
+    steps[is_fitted] <- fit$steps
   }
   # As in `coxph()`, risks are relative to the means, but to 0 for indicators.
-  scaled$center[colSums(predictors != 0 & abs(predictors) != 1) == 0] <- 0
+  scaled$center[indicator_columns(predictors)] <- 0
   # Estimates that run off overflow the hazards of some rows, which then say nothing more.
   is_known <- is.finite(fit$residuals)
   # The information is that of the model's Poisson form: the expected number of events.
   c(in_own_units(estimates, errors, 0, scaled),
     list(freedom = Inf, table_freedom = max(1, sum(times[, ncol(times)]) - sum(!is.na(estimates))),
          sigma = NA_real_, deviance = -2 * fit$loglik[length(fit$loglik)],
-         is_unbounded = is_running_off(steps, scaled$values),
+         is_unbounded = is_running_off(steps, scaled),
          score = replace(fit$residuals, !is_known, 0),
          correlation = function() {
            is_kept <- !is.na(estimates[is_fitted])
@@ -129,6 +147,13 @@ regress_cox <- function(predictors, times, offset = NULL) {
            correlation_of(covariance[is_kept, is_kept, drop = FALSE], !is.na(estimates))
          },
          information = replace(pmax(times[, ncol(times)] - fit$residuals, 0), !is_known, 0)))
+}
+
+# Those with no values but -1, 0 and 1.
+indicator_columns <- function(predictors) {
+  facts <- core_column_facts(predictors)
+  Filter(function(k) facts$two_valued[k] || all(predictors[, k] %in% -1:1),
+         which(facts$least %in% -1:1 & facts$greatest %in% -1:1))
 }
 
 martingale_residuals <- function(signal, times) {

@@ -34,13 +34,16 @@ correlation_of <- function(covariance, is_estimated) {
   correlation
 }
 
-# A constant column becomes 0, and so is aliased.
+# A constant column becomes 0, and so is aliased. `least` and `greatest` are in the former units.
 scaled_predictors <- function(predictors) {
-  units <- column_units(predictors)
-  is_constant <- is.nan(units$scale)
-  units$center[is_constant] <- predictors[1, is_constant]
+  facts <- core_column_facts(predictors)
+  units <- list(center = colMeans(predictors),
+                scale = deviations_of(predictors, seq_len(ncol(predictors)), facts))
+  is_constant <- facts$least == facts$greatest
+  units$center[is_constant] <- facts$least[is_constant]
   units$scale[is_constant] <- 1
-  c(list(values = unit_scaled(predictors, units)), units)
+  names(units$scale) <- names(units$center)
+  c(list(values = unit_scaled(predictors, units)), units, facts[c("least", "greatest")])
 }
 
 in_own_units <- function(estimates, errors, intercept, units) {

@@ -66,24 +66,41 @@ unbounded_step <- 0.1
 regress_logistic <- function(predictors, events, offset = NULL) {
   scaled <- scaled_predictors(predictors)
   design <- cbind(1, scaled$values)
-  # Its warnings of separation give way to `is_unbounded`, which says where.
-  fit <- suppressWarnings(
-    stats::glm.fit(design, events, offset = offset, family = stats::binomial(), intercept = FALSE)
-  )
-  kept <- fit$qr$pivot[seq_len(fit$rank)]
-  covariance <- chol2inv(fit$qr$qr[seq_along(kept), seq_along(kept), drop = FALSE])
-  errors <- steps <- rep(NA_real_, ncol(design))
+  fit <- reweighted_fit(design, events, offset %||% 0)
+  kept <- fit$kept
+  covariance <- chol2inv(fit$triangle)
+  estimates <- errors <- steps <- rep(NA_real_, ncol(design))
+  estimates[kept] <- fit$coefficients
   errors[kept] <- sqrt(diag(covariance))
-  steps[kept] <- covariance %*% crossprod(design[, kept, drop = FALSE], events - fit$fitted.values)
-  c(in_own_units(fit$coefficients[-1], errors[-1], fit$coefficients[1], scaled),
-    list(freedom = Inf, table_freedom = fit$df.residual, sigma = NA_real_, deviance = fit$deviance,
-         is_unbounded = is_running_off(steps[-1], scaled$values),
+  steps[kept] <- covariance %*% crossprod(design, events - fit$chances)[kept]
+  c(in_own_units(estimates[-1], errors[-1], estimates[1], scaled),
+    list(freedom = Inf, table_freedom = length(events) - length(kept), sigma = NA_real_,
+         deviance = fit$deviance, is_unbounded = is_running_off(steps[-1], scaled),
          correlation = function() {
-           places <- order(kept)[-1]
-           correlation_of(covariance[places, places, drop = FALSE], !is.na(errors[-1]))
+           correlation_of(covariance[-1, -1, drop = FALSE], !is.na(errors[-1]))
          },
-         score = events - fit$fitted.values,
-         information = fit$fitted.values * (1 - fit$fitted.values)))
+         score = events - fit$chances, information = fit$chances * (1 - fit$chances)))
+}
+
+# The last `linear_fit()` of reweighted least squares, with the `chances` of an event and the
+# `deviance`. It starts and stops as `glm()` does, so estimates that run off are the same as there.
+reweighted_fit <- function(design, events, offset) {
+  chance_at <- stats::make.link("logit")$linkinv
+  deviance_of <- function(chances) -2 * sum(log(abs(1 - events - chances)))
+  chances <- (events + 0.5) / 2
+  signal <- stats::qlogis(chances)
+  deviance <- deviance_of(chances)
+  coefficients <- numeric(ncol(design))
+  for (turn in 1:25) {
+    roots <- sqrt(chances * (1 - chances))
+    fit <- linear_fit(roots * design, roots * (signal - offset) + (events - chances) / roots, 1e-11)
+    signal <- drop(design %*% replace(coefficients, fit$kept, fit$coefficients)) + offset
+    chances <- chance_at(signal)
+    before <- deviance
+    deviance <- deviance_of(chances)
+    if (abs(deviance - before) < 1e-8 * (0.1 + deviance)) break
+  }
+  c(fit[c("kept", "coefficients", "triangle")], list(chances = chances, deviance = deviance))
 }
 
 # Under separation it gives finite estimates.
@@ -93,7 +110,6 @@ regress_shrunk_logistic <- function(predictors, events) {
   link_fit(fit, -cut - fit$offsets)
 }
 
-is_running_off <- function(steps, predictors) {
-  facts <- core_column_facts(predictors)
-  (abs(steps) * (facts$greatest - facts$least) > unbounded_step) %in% TRUE
+is_running_off <- function(steps, scaled) {
+  (abs(steps) * (scaled$greatest - scaled$least) / unname(scaled$scale) > unbounded_step) %in% TRUE
 }

@@ -103,18 +103,19 @@ with_best_added <- function(present, scored, samples, rules) {
 score_statistics <- function(fit, sample, equation, open, column_price) {
   roots <- sqrt(fit$information)
   working <- ifelse(roots > 0, fit$score / roots, 0)
-  known <- qr(roots * cbind(1, scaled_predictors(known_columns(equation, sample))$values))
-  left_of <- function(columns) qr.resid(known, roots * scaled_predictors(columns)$values)
+  known <- roots * cbind(1, scaled_predictors(known_columns(equation, sample))$values)
+  weighted <- function(columns) roots * scaled_predictors(columns)$values
   least <- 1e-12 * sum(fit$information)
   if (is.null(equation$all_codings)) {
-    left <- left_of(sample$design[, open, drop = FALSE])
+    left <- residuals_on(known, weighted(sample$design[, open, drop = FALSE]), 1e-7)
     return(ifelse(colSums(left^2) > least, drop(working %*% left)^2 / colSums(left^2), 0))
   }
+  known <- qr(known)
   vapply(open, function(parent) {
     coding <- equation$all_codings[[parent]]
     is_new <- !parent %in% equation$parents
     max(vapply(unique(c(coding$may_curve, if (is_new) FALSE)), function(is_curved) {
-      left <- left_of(term_columns(coding, sample$design[, parent], is_curved))
+      left <- qr.resid(known, weighted(term_columns(coding, sample$design[, parent], is_curved)))
       left <- left[, colSums(left^2) > least, drop = FALSE]
       sum((working - residuals_on(left, working))^2) - column_price * max(0, ncol(left) - is_new)
     }, numeric(1)))

@@ -389,6 +389,20 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_fit_cox
+Rcpp::List core_fit_cox(SEXP predictors, SEXP offsets, SEXP times, SEXP strata, const Rcpp::List& options);
+RcppExport SEXP _paralingam_core_fit_cox(SEXP predictorsSEXP, SEXP offsetsSEXP, SEXP timesSEXP, SEXP strataSEXP, SEXP optionsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type predictors(predictorsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type offsets(offsetsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type times(timesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type strata(strataSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_fit_cox(predictors, offsets, times, strata, options));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_fit_sparse
 Rcpp::List core_fit_sparse(SEXP values, const Rcpp::List& prior, const Rcpp::List& options, const Rcpp::Nullable<Rcpp::Function>& progress);
 RcppExport SEXP _paralingam_core_fit_sparse(SEXP valuesSEXP, SEXP priorSEXP, SEXP optionsSEXP, SEXP progressSEXP) {
@@ -449,6 +463,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_paralingam_core_wants_threads", (DL_FUNC) &_paralingam_core_wants_threads, 1},
     {"_paralingam_core_fit_link", (DL_FUNC) &_paralingam_core_fit_link, 6},
     {"_paralingam_core_noise_shape", (DL_FUNC) &_paralingam_core_noise_shape, 2},
+    {"_paralingam_core_fit_cox", (DL_FUNC) &_paralingam_core_fit_cox, 5},
     {"_paralingam_core_fit_sparse", (DL_FUNC) &_paralingam_core_fit_sparse, 4},
     {"_paralingam_core_fit_additive", (DL_FUNC) &_paralingam_core_fit_additive, 4},
     {NULL, NULL, 0}

@@ -1,5 +1,6 @@
 #include "additive/response.h"
-#include "glue.h"
+#include "processor.h"
+#include "survival/cox.h"
 
 using Rcpp::Named;
 using namespace paralingam;
@@ -67,4 +68,26 @@ Rcpp::List core_noise_shape(const Rcpp::NumericVector& residuals,
   }
   std::partial_sum(shape.masses().begin(), shape.masses().end(), shares.begin());
   return Rcpp::List::create(Named("at") = at, Named("shares") = shares);
+}
+
+// `times` has the exits and the statuses, after any entries. `offsets` and `strata` may be NULL.
+// The list is empty where survival/cox.h gives nothing.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_fit_cox(SEXP predictors, SEXP offsets, SEXP times, SEXP strata,
+                        const Rcpp::List& options) {
+  const Table table = glue::as_table(predictors);
+  const Table columns = glue::as_table(times);
+  const auto values_of = [](SEXP vector) { return Rf_isNull(vector) ? nullptr : REAL_RO(vector); };
+  const SurvivalTimes observed = {
+      columns.rows, values_of(strata), columns.columns == 3 ? columns.column(0) : nullptr,
+      columns.column(columns.columns - 2), columns.column(columns.columns - 1)};
+  return glue::with_processor(table, options, [&](Processor processor) {
+    const std::optional<CoxFit> fit = fit_cox(table, values_of(offsets), observed, processor);
+    if (!fit) return Rcpp::List();
+    const Rcpp::NumericMatrix covariance = glue::wrap(fit->covariance, processor);
+    return Rcpp::List::create(Named("coefficients") = fit->coefficients,
+                              Named("steps") = fit->steps, Named("var") = covariance,
+                              Named("loglik") = fit->log_likelihood,
+                              Named("residuals") = fit->residuals);
+  });
 }
