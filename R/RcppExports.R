@@ -17,6 +17,18 @@ core_positive_inverse <- function(symmetric, options) {
     .Call(`_paralingam_core_positive_inverse`, symmetric, options)
 }
 
+core_mixed_responses <- function(at_once, carried, mixtures, options) {
+    .Call(`_paralingam_core_mixed_responses`, at_once, carried, mixtures, options)
+}
+
+core_solve_information <- function(products, variances, freedom, responses, sums, from, to, bias, scores, options) {
+    .Call(`_paralingam_core_solve_information`, products, variances, freedom, responses, sums, from, to, bias, scores, options)
+}
+
+core_grouped_products <- function(left, first, right, second, groups) {
+    .Call(`_paralingam_core_grouped_products`, left, first, right, second, groups)
+}
+
 core_spectral_radius <- function(square, options) {
     .Call(`_paralingam_core_spectral_radius`, square, options)
 }

@@ -29,31 +29,24 @@ panel_of <- function(nodes, data) {
 }
 
 # Column s + 1 holds a matrix of the responses, s steps on, to each variable's shock: [shock, to].
-impulse_responses <- function(weights, panel) {
+# It gives those columns times `mixtures`.
+impulse_responses <- function(weights, panel, mixtures = diag(ncol(panel$pairs) + 1)) {
   count <- ncol(weights)
   at_once <- solve(diag(count) - weights[seq_len(count), , drop = FALSE], tol = 0)
-  carried <- weights[-seq_len(count), , drop = FALSE] %*% at_once
-  responses <- matrix(0, count^2, ncol(panel$pairs) + 1)
-  responses[, 1] <- at_once
-  recent <- cbind(at_once, matrix(0, count, nrow(carried) - count))
-  for (step in seq_len(ncol(panel$pairs))) {
-    responses[, step + 1] <- present <- recent %*% carried
-    recent <- cbind(present, recent)[, seq_len(nrow(carried)), drop = FALSE]
-  }
-  responses
+  carried <- matrix_product(weights[-seq_len(count), , drop = FALSE], at_once)
+  checked_result(core_mixed_responses(at_once, carried, mixtures, algebra_options()))$value
 }
 
 # Column k sums the responses, each times the pairs of rows that are `offsets[k]` further apart.
-summed_responses <- function(responses, panel, offsets) {
+summed_responses <- function(weights, panel, offsets) {
   pairs <- c(0, colSums(panel$pairs), numeric(max(offsets)))
-  responses %*% matrix(pairs[outer(seq_len(ncol(responses)), offsets, `+`)], ncol(responses))
+  steps <- ncol(panel$pairs) + 1
+  impulse_responses(weights, panel, matrix(pairs[outer(seq_len(steps), offsets, `+`)], steps))
 }
 
 # What centring takes from each node's product with each variable's shock of variance 1.
 centring_bias <- function(weights, panel) {
-  count <- ncol(weights)
-  sums <- summed_responses(impulse_responses(weights, panel), panel, 0:greatest_lag(panel$nodes))
-  t(matrix(sums, count))
+  t(matrix(summed_responses(weights, panel, 0:greatest_lag(panel$nodes)), ncol(weights)))
 }
 
 # Each column gives a variable's residual from the design.
@@ -61,7 +54,7 @@ residual_map <- function(weights) diag(1, nrow(weights), ncol(weights)) - weight
 
 residual_variances <- function(weights, panel) {
   map <- residual_map(weights)
-  colSums(map * (panel$products %*% map)) / panel$freedom
+  colSums(map * matrix_product(panel$products, map)) / panel$freedom
 }
 
 # Repeats `step` from least squares. Without a solution it slows down and then runs away, and the
@@ -84,12 +77,13 @@ corrected_autoregression <- function(panel) {
   present <- variable_nodes(panel$nodes)
   inverse <- chol2inv(chol(panel$products[-present, -present]))
   with_bias <- function(bias) {
-    rbind(diag(0, length(present)), inverse %*% (panel$products[-present, present] + bias))
+    rbind(diag(0, length(present)),
+          matrix_product(inverse, panel$products[-present, present, drop = FALSE] + bias))
   }
   fixed_point(with_bias(0), function(weights) {
     map <- residual_map(weights)
-    covariance <- crossprod(map, panel$products %*% map) / panel$freedom
-    with_bias(centring_bias(weights, panel)[-present, , drop = FALSE] %*% covariance)
+    covariance <- cross_product(map, matrix_product(panel$products, map)) / panel$freedom
+    with_bias(matrix_product(centring_bias(weights, panel)[-present, , drop = FALSE], covariance))
   })
 }
 
@@ -100,14 +94,16 @@ corrected_weights <- function(is_edge, panel) {
     parents <- is_edge[, node]
     if (any(parents)) chol2inv(chol(panel$products[parents, parents])) else matrix(0, 0, 0)
   })
+  cells <- which(is_edge)
+  into <- edges_into(col(is_edge)[cells], count)
   with_bias <- function(bias) {
-    products <- panel$products[, seq_len(count), drop = FALSE] + bias
-    weights <- lapply(seq_len(count), function(k) inverses[[k]] %*% products[is_edge[, k], k])
-    replace(0 * is_edge, is_edge, unlist(weights))
+    products <- panel$products[cells] + bias
+    weights <- lapply(seq_len(count), function(k) inverses[[k]] %*% products[into[[k]]])
+    replace(array(0, dim(is_edge)), cells, unlist(weights))
   }
   solution <- fixed_point(with_bias(0), function(weights) {
-    with_bias(centring_bias(weights, panel) *
-                rep(residual_variances(weights, panel), each = nrow(weights)))
+    with_bias(centring_bias(weights, panel)[cells] *
+                rep(residual_variances(weights, panel), lengths(into)))
   })
   c(solution, list(inverses = inverses))
 }

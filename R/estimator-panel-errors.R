@@ -5,26 +5,33 @@ least_robust_subjects <- 50
 
 # Of the weights `from` and `to` nodes. It is NA where the correction has no solution.
 weight_covariance <- function(weights, from, to, panel) {
+  solved <- solved_information(weights, from, to, panel)
+  if (has_sandwich(panel)) cross_product(t(solved)) else solved
+}
+
+# Its diagonal.
+weight_variances <- function(weights, from, to, panel, threads) {
+  solved <- solved_information(weights, from, to, panel, threads)
+  if (has_sandwich(panel)) rowSums(solved^2) else diag(solved)
+}
+
+has_sandwich <- function(panel) length(panel$sizes) >= least_robust_subjects
+
+# The inverse of the information. For a sandwich, that times a column of scores for each subject.
+solved_information <- function(weights, from, to, panel, threads = 1L) {
   check_memory(8 * 8 * length(to)^2, "Standard errors need fewer edges: leave `edges` as it is.")
-  variances <- residual_variances(weights, panel)
   responses <- impulse_responses(weights, panel)
-  bias <- centring_bias(weights, panel)[cbind(from, to)]
-  sums <- summed_responses(responses, panel, 0:(ncol(responses) + 2 * greatest_lag(panel$nodes)))
-  information <- matrix(0, length(to), length(to))
-  # R cannot be interrupted while it indexes, so a million cells are done at a time.
-  for (part in split(seq_along(to), as.integer(seq_along(to) * (length(to) / 1e6)))) {
-    within <- panel$products[from, from[part], drop = FALSE] / variances[to] -
-      2 * outer(bias, bias[part]) / panel$freedom
-    information[, part] <- within * outer(to, to[part], `==`) -
-      bias_derivatives(responses, sums, from, to, part, panel)
-  }
-  inverse <- positive_inverse(information)
+  sums <- summed_responses(weights, panel, 0:(ncol(responses) + 2 * greatest_lag(panel$nodes)))
+  bias <- sums[cbind(response_cells(to, from, panel), panel$nodes$lag[from] + 1)]
   subjects <- length(panel$sizes)
-  if (subjects < least_robust_subjects) {
-    return(inverse)
+  scores <- if (has_sandwich(panel)) {
+    t(subject_scores(weights, responses, bias, from, to, panel)) * sqrt(subjects / (subjects - 1))
   }
-  scores <- subject_scores(weights, responses, bias, from, to, panel)
-  cross_product(matrix_product(scores, inverse)) * subjects / (subjects - 1)
+  steps <- seq_len(max(1, which(colSums(abs(responses)) > 1e-10)))
+  checked_result(core_solve_information(
+    panel$products, residual_variances(weights, panel), panel$freedom,
+    t(responses[, steps, drop = FALSE]), t(sums), from, to, bias, scores, algebra_options(threads)
+  ))$value %||% matrix(NA_real_, length(to), ncol(scores) %||% length(to))
 }
 
 # The place of [shock, to] in a column of `impulse_responses()`.
@@ -32,37 +39,17 @@ response_cells <- function(shock, node, panel) {
   shock + max(panel$nodes$column) * (panel$nodes$column[node] - 1L)
 }
 
-# Of each edge's bias, by the weight of each edge in `part`.
-bias_derivatives <- function(responses, sums, from, to, part, panel) {
-  cells <- outer(to, from[part], response_cells, panel)
-  lags <- outer(panel$nodes$lag[from], panel$nodes$lag[from[part]], `+`)
-  mirrored <- c(t(outer(to[part], from, response_cells, panel)) + nrow(sums) * lags)
-  derivatives <- 0 * cells
-  for (step in which(colSums(abs(responses)) > 1e-10)) {
-    derivatives <- derivatives +
-      responses[c(cells), step] * sums[mirrored + nrow(sums) * (step - 1)]
-  }
-  derivatives
-}
-
 # What each subject adds to each edge's corrected equation, and through the variance of the shocks.
 subject_scores <- function(weights, responses, bias, from, to, panel) {
   residuals <- matrix_product(panel$design, residual_map(weights))
   variances <- colSums(residuals^2) / panel$freedom
   excess <- t(t(rowsum(residuals^2, panel$subject)) / variances) - (panel$sizes - 1)
-  cells <- response_cells(to, from, panel)
-  steps <- ncol(panel$pairs)
-  delayed <- vapply(seq_along(to), function(k) {
-    c(numeric(panel$nodes$lag[from[k]]), responses[cells[k], ])[1 + seq_len(steps)]
-  }, numeric(steps))
-  scores <- matrix_product(panel$pairs, matrix(delayed, steps))
-  for (node in unique(to)) {
-    own <- which(to == node)
-    products <- rowsum(panel$design[, from[own], drop = FALSE] * residuals[, node], panel$subject)
-    scores[, own] <- products / variances[node] + scores[, own] +
-      outer(excess[, node], bias[own]) / panel$freedom
-  }
-  scores
+  steps <- outer(seq_len(ncol(panel$pairs)), panel$nodes$lag[from], `-`)
+  cells <- rep(response_cells(to, from, panel), each = nrow(steps))
+  delayed <- (steps >= 0) * responses[cells + nrow(responses) * pmax(c(steps), 0)]
+  core_grouped_products(panel$design, from, standardized(residuals, 0, variances), to,
+                        panel$subject) + matrix_product(panel$pairs, delayed) +
+    excess[, to, drop = FALSE] * rep(bias / panel$freedom, each = nrow(excess))
 }
 
 # Of the estimates of `edges`, which are all the model's, in the data's units.

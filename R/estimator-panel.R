@@ -124,6 +124,7 @@ panel_edges <- function(panel, rules, reduced, settings) {
     return(solved(rules$is_allowed))
   }
   price <- settings$penalty * log(panel$freedom)
+  threads <- threads_for(list(panel$design), settings)
   add_some <- function(solution) {
     gains <- edge_gains(solution, solution$is_edge, panel) * (rules$is_allowed & !solution$is_edge)
     is_added <- is_column_best(gains) & gains > price / 2
@@ -133,7 +134,8 @@ panel_edges <- function(panel, rules, reduced, settings) {
     if (!any(solution$is_edge & !rules$is_required)) {
       return(NULL)
     }
-    losses <- replace(edge_losses(solution, solution$is_edge, panel), rules$is_required, Inf)
+    losses <- edge_losses(solution, solution$is_edge, panel, threads)
+    losses[rules$is_required] <- Inf
     is_dropped <- is_column_best(-losses) & losses < price
     if (any(is_dropped)) solved(solution$is_edge & !is_dropped)
   }
@@ -167,7 +169,7 @@ first_guesses <- function(panel, rules, reduced, price) {
 # Score statistics for the absent edges.
 edge_gains <- function(solution, is_edge, panel) {
   variances <- residual_variances(solution$weights, panel)
-  scores <- panel$products %*% residual_map(solution$weights) +
+  scores <- matrix_product(panel$products, residual_map(solution$weights)) +
     centring_bias(solution$weights, panel) * rep(variances, each = nrow(is_edge))
   left <- vapply(seq_along(variances), function(node) {
     shared <- panel$products[, is_edge[, node], drop = FALSE]
@@ -181,11 +183,11 @@ edge_gains <- function(solution, is_edge, panel) {
 most_inflation <- 9
 
 # Wald statistics for the edges, and Inf elsewhere.
-edge_losses <- function(solution, is_edge, panel) {
+edge_losses <- function(solution, is_edge, panel, threads) {
   ends <- which(is_edge, arr.ind = TRUE)
   plain <- unlist(lapply(solution$inverses, diag)) *
     residual_variances(solution$weights, panel)[ends[, 2]]
-  variances <- diag(weight_covariance(solution$weights, ends[, 1], ends[, 2], panel))
+  variances <- weight_variances(solution$weights, ends[, 1], ends[, 2], panel, threads)
   variances <- pmin(variances, most_inflation * plain, na.rm = TRUE)
   replace(Inf + is_edge, is_edge, solution$weights[is_edge]^2 / variances)
 }

@@ -60,6 +60,52 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_mixed_responses
+Rcpp::List core_mixed_responses(SEXP at_once, SEXP carried, SEXP mixtures, const Rcpp::List& options);
+RcppExport SEXP _paralingam_core_mixed_responses(SEXP at_onceSEXP, SEXP carriedSEXP, SEXP mixturesSEXP, SEXP optionsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type at_once(at_onceSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type carried(carriedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type mixtures(mixturesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_mixed_responses(at_once, carried, mixtures, options));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_solve_information
+Rcpp::List core_solve_information(SEXP products, const std::vector<double>& variances, double freedom, SEXP responses, SEXP sums, const std::vector<int>& from, const std::vector<int>& to, const std::vector<double>& bias, SEXP scores, const Rcpp::List& options);
+RcppExport SEXP _paralingam_core_solve_information(SEXP productsSEXP, SEXP variancesSEXP, SEXP freedomSEXP, SEXP responsesSEXP, SEXP sumsSEXP, SEXP fromSEXP, SEXP toSEXP, SEXP biasSEXP, SEXP scoresSEXP, SEXP optionsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type products(productsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type variances(variancesSEXP);
+    Rcpp::traits::input_parameter< double >::type freedom(freedomSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type responses(responsesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type sums(sumsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type from(fromSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type to(toSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type bias(biasSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type scores(scoresSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_solve_information(products, variances, freedom, responses, sums, from, to, bias, scores, options));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_grouped_products
+Rcpp::NumericMatrix core_grouped_products(SEXP left, const std::vector<int>& first, SEXP right, const std::vector<int>& second, const std::vector<int>& groups);
+RcppExport SEXP _paralingam_core_grouped_products(SEXP leftSEXP, SEXP firstSEXP, SEXP rightSEXP, SEXP secondSEXP, SEXP groupsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type left(leftSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type first(firstSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type right(rightSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type second(secondSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type groups(groupsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_grouped_products(left, first, right, second, groups));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_spectral_radius
 Rcpp::List core_spectral_radius(const Rcpp::NumericMatrix& square, const Rcpp::List& options);
 RcppExport SEXP _paralingam_core_spectral_radius(SEXP squareSEXP, SEXP optionsSEXP) {
@@ -435,6 +481,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_paralingam_core_product", (DL_FUNC) &_paralingam_core_product, 4},
     {"_paralingam_core_least_squares", (DL_FUNC) &_paralingam_core_least_squares, 4},
     {"_paralingam_core_positive_inverse", (DL_FUNC) &_paralingam_core_positive_inverse, 2},
+    {"_paralingam_core_mixed_responses", (DL_FUNC) &_paralingam_core_mixed_responses, 4},
+    {"_paralingam_core_solve_information", (DL_FUNC) &_paralingam_core_solve_information, 10},
+    {"_paralingam_core_grouped_products", (DL_FUNC) &_paralingam_core_grouped_products, 5},
     {"_paralingam_core_spectral_radius", (DL_FUNC) &_paralingam_core_spectral_radius, 2},
     {"_paralingam_core_ica", (DL_FUNC) &_paralingam_core_ica, 4},
     {"_paralingam_core_standardized", (DL_FUNC) &_paralingam_core_standardized, 3},

@@ -1,6 +1,7 @@
 #include "algebra/factors.h"
 #include "algebra/spectrum.h"
 #include "ica/fast_ica.h"
+#include "panel/responses.h"
 #include "processor.h"
 
 using Rcpp::Named;
@@ -70,6 +71,69 @@ Rcpp::List core_positive_inverse(const Rcpp::NumericMatrix& symmetric, const Rcp
     const std::optional<Matrix> factor = cholesky(Matrix(table, processor), processor);
     return factor ? as_value(inverse_from_factor(*factor, processor), processor) : Rcpp::List();
   });
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_mixed_responses(SEXP at_once, SEXP carried, SEXP mixtures,
+                                const Rcpp::List& options) {
+  const Table table = glue::as_table(at_once);
+  return glue::with_processor(table, options, [&](Processor processor) {
+    Rcpp::NumericMatrix sums = glue::new_matrix(table.rows * table.rows, Rf_ncols(mixtures));
+    write_mixed_responses(table, glue::as_table(carried), glue::as_table(mixtures), sums.begin(),
+                          processor);
+    return Rcpp::List::create(Named("value") = sums);
+  });
+}
+
+// The inverse of the information in the edges' weights, times `scores` unless that is NULL. The
+// list is empty unless the information is positive definite.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_solve_information(SEXP products, const std::vector<double>& variances,
+                                  double freedom, SEXP responses, SEXP sums,
+                                  const std::vector<int>& from, const std::vector<int>& to,
+                                  const std::vector<double>& bias, SEXP scores,
+                                  const Rcpp::List& options) {
+  const std::size_t count = from.size();
+  return glue::with_processor({nullptr, count, count}, options, [&](Processor processor) {
+    std::vector<PanelEdge> edges(count);
+    for (std::size_t k = 0; k < count; ++k) {
+      edges[k] = {static_cast<std::size_t>(from[k] - 1), static_cast<std::size_t>(to[k] - 1),
+                  bias[k]};
+    }
+    const Table right = Rf_isNull(scores) ? Table{nullptr, count, 0} : glue::as_table(scores);
+    Matrix system(count, count + right.columns, processor);
+    processor.pool.run(right.columns, 16, [&](std::size_t k) {
+      std::copy_n(right.column(k), count, system[count + k]);
+    });
+    write_information({glue::as_table(products), variances, freedom, glue::as_table(responses),
+                       glue::as_table(sums)},
+                      edges, system, processor.pool);
+    std::optional<Matrix> factor = cholesky(std::move(system), processor);
+    if (!factor) return Rcpp::List();
+    if (Rf_isNull(scores)) return as_value(inverse_from_factor(*factor, processor), processor);
+    back_substitute(*factor, *factor, count, processor);
+    return Rcpp::List::create(Named("value") = glue::wrap(*factor, processor, count));
+  });
+}
+
+// For each group of rows, the products of the columns `first` of `left` with the columns `second`
+// of `right`. All count from 1.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix core_grouped_products(SEXP left, const std::vector<int>& first, SEXP right,
+                                          const std::vector<int>& second,
+                                          const std::vector<int>& groups) {
+  const std::size_t count = *std::max_element(groups.begin(), groups.end());
+  Monitor monitor = glue::as_monitor(R_NilValue);
+  Rcpp::NumericMatrix result = glue::new_matrix(count, first.size());
+  for (std::size_t k = 0; k < first.size(); ++k) {
+    monitor.poll();
+    const double* x = glue::as_table(left).column(first[k] - 1);
+    const double* y = glue::as_table(right).column(second[k] - 1);
+    double* sums = result.begin() + k * count;
+    std::fill_n(sums, count, 0.0);
+    for (std::size_t row = 0; row < groups.size(); ++row) sums[groups[row] - 1] += x[row] * y[row];
+  }
+  return result;
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -138,7 +138,7 @@ Matrix orthogonalize(Matrix& columns, std::size_t predictors, double tolerance,
 }
 
 std::optional<Matrix> cholesky(Matrix symmetric, Processor processor) {
-  const std::size_t size = symmetric.columns();
+  const std::size_t size = symmetric.rows();
   for (std::size_t first = 0; first < size; first += kPanelWidth) {
     const std::size_t last = std::min(first + kPanelWidth, size);
     subtract_earlier_rows(symmetric, first, last, processor);
@@ -150,7 +150,7 @@ std::optional<Matrix> cholesky(Matrix symmetric, Processor processor) {
       column[k] = std::sqrt(column[k]);
       std::fill(column + k + 1, column + size, 0.0);
     }
-    processor.pool.run(size - last, kTaskWidth, [&](std::size_t later) {
+    processor.pool.run(symmetric.columns() - last, kTaskWidth, [&](std::size_t later) {
       forward_rows(symmetric, symmetric[last + later], first, last);
     });
   }

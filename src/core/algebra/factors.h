@@ -20,6 +20,7 @@ Matrix orthogonalize(Matrix& columns, std::size_t predictors, double tolerance,
                      Processor processor);
 
 // The upper Cholesky factor, from the upper triangle, or nothing unless it is positive definite.
+// Any columns beyond the leading square become the solutions of factor' x = column.
 std::optional<Matrix> cholesky(Matrix symmetric, Processor processor);
 
 // Solves triangle * x = column in place, for the columns from `first` on. The triangle is the
