@@ -77,6 +77,22 @@ core_rcd_ancestors <- function(scaled, covariates, flags, options, progress) {
     .Call(`_paralingam_core_rcd_ancestors`, scaled, covariates, flags, options, progress)
 }
 
+core_regression_residuals <- function(design, sets, options) {
+    .Call(`_paralingam_core_regression_residuals`, design, sets, options)
+}
+
+core_test_shapes <- function(responses, causes, further, freedom, options) {
+    .Call(`_paralingam_core_test_shapes`, responses, causes, further, freedom, options)
+}
+
+core_test_reversals <- function(design, sets, least_left, options) {
+    .Call(`_paralingam_core_test_reversals`, design, sets, least_left, options)
+}
+
+core_collider_contrast <- function(values, columns, are_products) {
+    .Call(`_paralingam_core_collider_contrast`, values, columns, are_products)
+}
+
 core_column_facts <- function(values) {
     .Call(`_paralingam_core_column_facts`, values)
 }

@@ -1,49 +1,79 @@
-# Tests of the edges into one variable, for curvature, a changing spread and other dependence. A
-# `view` is one of `edge_views()`.
+# Tests of edges for curvature, a changing spread and other dependence. A `view` is one of
+# `edge_views()`.
 
-# A row for each edge into `node`, and a p-value for each of `problem_kinds`.
-problem_tests <- function(view, node) {
-  parents <- parents_in(view, node)
-  p_values <- matrix(NA_real_, length(parents), length(problem_kinds))
-  if (!view$has_residuals[node]) {
-    p_values[, 1] <- deviance_p_values(view, node)
+# Equations are tested together until their causes have so many cells.
+cells_tested_together <- 2e6
+
+# A row for each edge into each of `nodes` in turn: a p-value for each of `problem_kinds`, and the
+# number from `reverse_problems()`.
+all_problem_tests <- function(view, nodes) {
+  counts <- lengths(view$into[nodes])
+  owner <- rep(nodes, counts)
+  tests <- matrix(NA_real_, length(owner), length(problem_kinds))
+  is_linear <- view$has_residuals[nodes]
+  for (node in nodes[!is_linear]) tests[owner == node, 1] <- deviance_p_values(view, node)
+  cells <- cumsum(counts[is_linear]) * as.double(nrow(view$design))
+  for (batch in split(nodes[is_linear], cells %/% cells_tested_together)) {
+    tests[owner %in% batch, ] <- problem_tests(view, batch)
+  }
+  reverse <- numeric(length(owner))
+  for (node in unique(owner[shows_both(tests)])) {
+    reverse[owner == node] <- reverse_problems(view, node, tests[owner == node, , drop = FALSE])
+  }
+  cbind(tests, reverse)
+}
+
+# The p-values, for `nodes` that have residuals.
+problem_tests <- function(view, nodes) {
+  counts <- lengths(view$into[nodes])
+  p_values <- matrix(NA_real_, sum(counts), length(problem_kinds))
+  equations <- lapply(nodes, tested_columns, view = view)
+  incoming <- lapply(equations, `[[`, "incoming")
+  is_tested <- lengths(incoming) > 0
+  if (!any(is_tested)) {
     return(p_values)
   }
-  equation <- tested_columns(view, node)
-  if (length(equation$incoming) == 0) {
-    return(p_values)
-  }
-  causes <- unit_columns(equation$causes)
-  shapes <- shape_tests(equation$response, causes, view$lost, view$further[[node]])
+  rows <- unlist(incoming) + rep(cumsum(counts) - counts, lengths(incoming))
+  causes <- view$edges$from[unlist(view$into[nodes], use.names = FALSE)[rows]]
+  nodes <- nodes[is_tested]
+  equation <- rep(seq_along(nodes), lengths(incoming)[is_tested])
+  shapes <- shape_tests(equations[is_tested], view$lost, view$further[nodes], view_threads(view))
   # A curve in one parent would make the residual depend on all that is correlated with that parent.
-  is_curved <- any(shapes$curvature < 1e-3, na.rm = TRUE)
-  residuals <- if (is_curved) shapes$residuals else view$noise[, node]
-  dependence <- independence_tests(cbind(residuals, view$noise[, parents[equation$incoming]]),
-                                   view$covariates, seq_len(ncol(causes)) + 1, rep(1, ncol(causes)),
+  straight <- setdiff(equation, equation[which(shapes$curvature < 1e-3)])
+  shapes$residuals[, straight] <- view$noise[, nodes[straight]]
+  distinct <- unique(causes)
+  dependence <- independence_tests(cbind(shapes$residuals, view$noise[, distinct]), view$covariates,
+                                   length(nodes) + match(causes, distinct), equation,
                                    view$model$settings)
-  p_values[equation$incoming, ] <- c(shapes$curvature, shapes$spread, dependence$p.value)
+  p_values[rows, ] <- c(shapes$curvature, shapes$spread, dependence$p.value)
   p_values
 }
 
-# P-values of `curvature` and `spread` for each of `causes`, and the `residuals` about the curves.
-shape_tests <- function(response, causes, lost, further = NULL) {
-  freedom <- nrow(causes) - lost
-  curves <- term_tests(response, cbind(1, causes, further), column_terms(causes, curved_terms),
-                       freedom)
-  spreads <- term_tests(residual_sizes(curves$residuals), matrix(1, nrow(causes)),
-                        column_terms(causes, spread_terms), freedom)
-  list(curvature = curves$p.value, spread = spreads$p.value, residuals = curves$residuals)
+# Each of `equations` has a `response` and a matrix of `causes`, and may have `further` columns. It
+# gives p-values of `curvature` and `spread` for each cause in turn, and the `residuals` about the
+# curves. src/core/checks/edge_tests.cpp has the tests.
+shape_tests <- function(equations, lost, further = list(NULL), threads = 1L) {
+  responses <- do.call(cbind, lapply(equations, `[[`, "response"))
+  tests <- core_test_shapes(responses, lapply(equations, `[[`, "causes"),
+                            lapply(further, `%||%`, responses[, 0]), nrow(responses) - lost,
+                            algebra_options(threads))
+  if (!is.null(tests$failure)) fail_test_memory()
+  tests
+}
+
+shows_both <- function(p_values) {
+  (p_values[, 1] <= shape_level & p_values[, 2] <= shape_level) %in% TRUE
 }
 
 # Curvature or a changing spread can turn an edge round, and it then shows both. For each edge into
 # `node` that does, this is the number of the one problem that its reverse has, or else 0.
 reverse_problems <- function(view, node, p_values) {
-  is_doubled <- (p_values[, 1] <= shape_level & p_values[, 2] <= shape_level) %in% TRUE
-  numbers <- numeric(length(is_doubled))
-  for (k in which(is_doubled)) {
+  numbers <- numeric(nrow(p_values))
+  for (k in which(shows_both(p_values))) {
     ends <- reversible_ends(view, parents_in(view, node)[k], node)
     if (is.null(ends)) next
-    reverse <- shape_tests(ends[, 1], ends[, 2, drop = FALSE], view$lost)
+    reverse <- shape_tests(list(list(response = ends[, 1], causes = ends[, 2, drop = FALSE])),
+                           view$lost)
     is_found <- c(reverse$curvature, reverse$spread) <= shape_level
     if (isTRUE(sum(is_found) == 1)) numbers[k] <- which(is_found)
   }
@@ -64,53 +94,9 @@ column_terms <- function(columns, make) {
   })
 }
 
-# The bounded terms keep a heavy tail from deciding the test alone.
-curved_terms <- function(z) cbind(z^2, tanh(z / 2), tanh(z / 2)^2)
-
-spread_terms <- function(z) cbind(tanh(z / 2), tanh(z / 2)^2)
-
-# A smooth absolute value, since the error of a slope breaks the ties of discrete noise. Without its
-# mean slope, it is not moved by that error to first order, even if the noise is skewed.
-residual_sizes <- function(residuals) {
-  z <- drop(unit_columns(cbind(residuals)))
-  sizes <- sqrt(1 + z^2)
-  sizes - mean(z / sizes) * z
-}
-
-# Regresses `response` on `fixed` and on each matrix of `terms`, and gives the `residuals` and a
-# `p.value` for each term, given the others. With few rows, each is fitted without the others.
-term_tests <- function(response, fixed, terms, freedom) {
-  widths <- vapply(terms, ncol, integer(1))
-  if (length(terms) > 1 && ncol(fixed) + sum(widths) > freedom / 4) {
-    alone <- lapply(terms, function(term) term_tests(response, fixed, list(term), freedom))
-    return(list(residuals = residuals_on(fixed, response),
-                p.value = vapply(alone, `[[`, numeric(1), "p.value")))
-  }
-  design <- do.call(cbind, c(list(fixed), terms))
-  fit <- linear_fit(design, response, 1e-6)
-  term <- rep(c(0, seq_along(terms)), c(ncol(fixed), widths))[fit$kept]
-  left <- freedom - length(fit$kept)
-  # A term's columns of this span what the other columns leave of it.
-  duals <- matrix_product(design[, fit$kept, drop = FALSE], chol2inv(fit$triangle))
-  p_values <- vapply(seq_along(terms), function(k) {
-    if (!k %in% term || left < 5) {
-      return(NA_real_)
-    }
-    allow_interrupt()
-    score_p_value(response, fit$residuals, qr.Q(qr(duals[, term == k])), left)
-  }, numeric(1))
-  list(residuals = fit$residuals, p.value = p_values)
-}
-
-# The F test is misled by a changing spread, and the robust score test by skewed noise, so both must
-# agree. `basis` is orthonormal, and `residuals` are those with it in the regression.
-score_p_value <- function(response, residuals, basis, freedom) {
-  scores <- crossprod(basis, response)
-  ratio <- mean(scores^2) / (sum(residuals^2) / freedom)
-  shares <- basis * drop(residuals + basis %*% scores)
-  robust <- length(residuals) - sum(residuals_on(shares, rep(1, length(residuals)))^2)
-  max(stats::pf(ratio, ncol(basis), freedom, lower.tail = FALSE),
-      stats::pchisq(robust, ncol(basis), lower.tail = FALSE))
+bounded_terms <- function(z) {
+  bounded <- tanh(z / 2)
+  cbind(bounded, bounded^2, deparse.level = 0)
 }
 
 # Likelihood ratio tests of curvature in an equation that is not linear. A few rows far out could be
@@ -119,8 +105,11 @@ deviance_p_values <- function(view, node) {
   equation <- new_equation(view$model$nodes, node, parents_in(view, node))
   sample <- view$unadjusted
   parents <- on_scales(view$model$nodes, sample$design)[, equation$parents, drop = FALSE]
-  terms <- column_terms(unit_scaled(parents), function(z) curved_terms(z)[, -1])
   is_curvable <- !core_column_facts(parents)$two_valued
+  if (!any(is_curvable)) {
+    return(rep(NA_real_, ncol(parents)))
+  }
+  terms <- column_terms(unit_scaled(parents), bounded_terms)
   fit_with <- function(chosen) {
     sample$covariates <- do.call(cbind, c(list(sample$covariates), terms[chosen]))
     fit <- fit_equation(equation, sample)

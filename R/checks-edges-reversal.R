@@ -1,6 +1,6 @@
 # The direction of an edge between equations of any kinds, by their likelihoods.
 
-# As `reversal_test()`, on a `view`. Both ways round, both ends get the other parents of both.
+# As `reversal_tests()`, on a `view`. Both ways round, both ends get the other parents of both.
 refitted_reversal <- function(view, cause, node) {
   nodes <- view$model$nodes
   if (node %in% view$model$outcome || nodes$determined[cause]) {

@@ -132,10 +132,10 @@ edge_tests <- function(data, model, edges, is_given) {
   for (view in edge_views(model, data, edges)) {
     here <- which(edges$to %in% view$nodes)
     is_compelled[here] <- compelled_edges(view, is_given[here])
-    for (node in setdiff(edges$to[here], which(model$nodes$determined))) {
-      p_values <- problem_tests(view, node)
-      tests[here[view$into[[node]]], ] <- cbind(direction_tests(view, node), p_values,
-                                                reverse_problems(view, node, p_values))
+    nodes <- setdiff(edges$to[here], which(model$nodes$determined))
+    if (length(nodes) > 0) {
+      tests[here[unlist(view$into[nodes])], ] <- cbind(all_direction_tests(view, nodes),
+                                                       all_problem_tests(view, nodes))
     }
   }
   c(as.list(as.data.frame(tests)), list(is_compelled = is_compelled))
@@ -162,17 +162,7 @@ edge_views <- function(model, data, edges) {
                                        spreads_of(model$nodes)),
                  further = vector("list", nrow(model$nodes)),
                  has_subject_effects = isTRUE(data$has_subject_effects))
-    view$noise <- view$design
-    for (node in unique(own$to)) {
-      parents <- view$design[, parents_in(view, node), drop = FALSE]
-      view$further[[node]] <- further_columns(model$nodes, node, parents_in(view, node), sample)
-      view$noise[, node] <- if (has_own_weights(view, node)) {
-        view$design[, node] - parents %*% own$standardized[view$into[[node]]]
-      } else {
-        residuals_on(cbind(parents, view$further[[node]]), view$design[, node])
-      }
-    }
-    view
+    with_noise(view, sample)
   })
 }
 
@@ -181,7 +171,7 @@ parents_in <- function(view, node) view$edges$from[view$into[[node]]]
 # Beside subject effects or a pair, a parent may depend on the variable's noise although the model
 # holds. Least squares is then biased, and only the parent's own noise can be tested against.
 has_own_weights <- function(view, node) {
-  view$has_subject_effects || node %in% pairs_of(view$model)$second
+  view$has_subject_effects | node %in% pairs_of(view$model)$second
 }
 
 # The `response` of a node's equation, and the `causes` that can be tested, which are its `incoming`

@@ -7,7 +7,9 @@ nonlinear_checks <- function(models, alpha) {
     return(NULL)
   }
   table <- by_group(models, function(model, ...) {
-    tables <- lapply(tables_of(data_of(model)), nonlinear_tests, model)
+    data <- data_of(model)
+    two_valued <- which(core_column_facts(data$values)$two_valued[model$nodes$column])
+    tables <- lapply(tables_of(data), nonlinear_tests, model, two_valued)
     replace(tables[[1]], "p.value", list(middle_values(lapply(tables, `[[`, "p.value"))))
   })
   table <- plain_frame(lapply(table, `[`, order(table$p.value, na.last = NA)))
@@ -21,34 +23,45 @@ unchecked_nodes <- function(model) {
   if (is_coded(model$nodes)) model$outcome else which(!is_linear(model$nodes))
 }
 
-nonlinear_tests <- function(data, model) {
+# The nodes that are `two_valued` cannot bend, so only a test in time needs them.
+nonlinear_tests <- function(data, model, two_valued) {
   samples <- samples_of(model$nodes, data)
-  equations <- equations_of(model, unchecked_nodes(model))
-  do.call(rbind, lapply(equations, function(equation) {
+  free <- free_nodes(model)
+  curvable <- setdiff(free, two_valued)
+  tests <- lapply(equations_of(model, unchecked_nodes(model)), function(equation) {
     sample <- set_with(equation$node, samples)
-    terms <- possible_terms(model, equation, sample)
-    fit <- fit_equation(equation, sample)
-    p_values <- list(curvature = bend_p_values(equation, sample, fit, terms))
-    in_time <- kind_of(equation)$time_tests
-    if (!is.null(in_time)) {
-      signal <- sample_signal(equation, fit, sample)
-      p_values$hazards <- in_time(signal, response_of(equation, sample), tanh(terms$values / 2))
+    causes <- if (is.null(kind_of(equation)$time_tests)) curvable else free
+    if (length(causes) + covariate_count(sample) > 0) {
+      terms <- possible_terms(model, equation, sample, causes)
+      if (length(terms$names) > 0) tests_of_terms(equation, sample, terms)
     }
-    count <- length(terms$names)
-    plain_frame(list(from = rep(terms$names, length(p_values)),
-                     to = rep(equation$name, count * length(p_values)),
-                     problem = rep(names(p_values), each = count),
-                     p.value = as.double(unlist(p_values))))
-  }))
+  })
+  joined <- function(field) unlist(lapply(tests, `[[`, field))
+  plain_frame(list(from = as.character(joined("from")), to = as.character(joined("to")),
+                   problem = as.character(joined("problem")),
+                   p.value = as.double(joined("p.value"))))
 }
 
-# The covariates and the earlier variables, standardised. An edge's own curvature has its test in
+tests_of_terms <- function(equation, sample, terms) {
+  in_time <- kind_of(equation)$time_tests
+  fit <- fit_equation(equation, sample)
+  p_values <- list(curvature = bend_p_values(equation, sample, fit, terms))
+  if (!is.null(in_time)) {
+    signal <- sample_signal(equation, fit, sample)
+    p_values$hazards <- in_time(signal, response_of(equation, sample), tanh(terms$values / 2))
+  }
+  count <- length(terms$names)
+  list(from = rep(terms$names, length(p_values)), to = rep(equation$name, count * length(p_values)),
+       problem = rep(names(p_values), each = count), p.value = unlist(p_values, use.names = FALSE))
+}
+
+# The covariates and the earlier of `causes`, standardised. An edge's own curvature has its test in
 # checks-edges-problems.R too.
-possible_terms <- function(model, equation, sample) {
+possible_terms <- function(model, equation, sample, causes) {
   nodes <- model$nodes
-  earlier <- intersect(free_nodes(model), which(nodes$place < nodes$place[equation$node]))
-  earlier <- union(equation$parents, earlier[!is_ruled_out(model, earlier,
-                                                           rep(equation$node, length(earlier)))])
+  earlier <- causes[which(nodes$place[causes] < nodes$place[equation$node])]
+  earlier <- union(intersect(equation$parents, causes),
+                   earlier[!is_ruled_out(model, earlier, rep(equation$node, length(earlier)))])
   given <- which(!as.logical(sample$aliasing$is_aliased))
   is_plain <- if (length(given) > 0) !is.na(source_names(model$covariates)[given])
   values <- scaled_predictors(cbind(sample$covariates,
@@ -71,19 +84,40 @@ bend_p_values <- function(equation, sample, fit, terms) {
   roots <- sqrt(fit$information)
   known <- qr(roots * cbind(1, scaled_predictors(known_columns(equation, sample))$values))
   working <- qr.resid(known, ifelse(roots > 0, fit$score / roots, 0))
-  vapply(seq_along(terms$names), function(k) {
+  p_values <- rep(NA_real_, length(terms$names))
+  curvable <- which(terms$is_curvable)
+  for (part in split(curvable, as.integer(seq_along(curvable) * (length(roots) / 1e5)))) {
     allow_interrupt()
-    if (!terms$is_curvable[k]) {
-      return(NA_real_)
-    }
-    columns <- cbind(terms$values[, k], curved_terms(terms$values[, k])[, -1])
-    left <- qr.resid(known, roots * columns)
-    is_new <- colSums(left^2) > 1e-10 * sum(fit$information)
-    gain <- function(chosen) sum((working - residuals_on(left[, chosen, drop = FALSE], working))^2)
-    p_value <- stats::pchisq(gain(is_new) - gain(is_new & c(TRUE, FALSE, FALSE)), 2,
-                             lower.tail = FALSE)
-    if (p_value > 0.002) p_value else max(p_value, bend_ratio_test(equation, sample, columns))
-  }, numeric(1))
+    lines <- terms$values[, part, drop = FALSE]
+    left <- qr.resid(known, roots * cbind(lines, bounded_terms(lines)))
+    gains <- bend_gains(left, working, 1e-10 * sum(fit$information))
+    p_values[part] <- stats::pchisq(gains, 2, lower.tail = FALSE)
+  }
+  for (k in which(p_values <= 0.002)) {
+    columns <- cbind(terms$values[, k], bounded_terms(terms$values[, k]))
+    p_values[k] <- max(p_values[k], bend_ratio_test(equation, sample, columns))
+  }
+  p_values
+}
+
+# `left` has a column for each line, then for each one's first bend, and then for its second. This
+# is what both bends explain of `working` beyond their line. A column whose squares sum to no more
+# than `least` does not count.
+bend_gains <- function(left, working, least) {
+  count <- ncol(left) / 3
+  is_new <- matrix(colSums(left^2) > least, count)
+  rows <- t(left)
+  basis <- list()
+  gains <- 0
+  for (k in 1:3) {
+    own <- rows[(k - 1) * count + seq_len(count), , drop = FALSE]
+    whole <- rowSums(own^2)
+    for (unit in basis) own <- own - rowSums(own * unit) * unit
+    squares <- rowSums(own^2)
+    basis[[k]] <- own * ifelse(is_new[, k] & squares > 1e-18 * whole, 1 / sqrt(squares), 0)
+    if (k > 1) gains <- gains + drop(basis[[k]] %*% working)^2
+  }
+  gains
 }
 
 bend_ratio_test <- function(equation, sample, columns) {

@@ -240,6 +240,57 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_regression_residuals
+Rcpp::List core_regression_residuals(SEXP design, SEXP sets, const Rcpp::List& options);
+RcppExport SEXP _paralingam_core_regression_residuals(SEXP designSEXP, SEXP setsSEXP, SEXP optionsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type design(designSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type sets(setsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_regression_residuals(design, sets, options));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_test_shapes
+Rcpp::List core_test_shapes(SEXP responses, SEXP causes, SEXP further, double freedom, const Rcpp::List& options);
+RcppExport SEXP _paralingam_core_test_shapes(SEXP responsesSEXP, SEXP causesSEXP, SEXP furtherSEXP, SEXP freedomSEXP, SEXP optionsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type responses(responsesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type causes(causesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type further(furtherSEXP);
+    Rcpp::traits::input_parameter< double >::type freedom(freedomSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_test_shapes(responses, causes, further, freedom, options));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_test_reversals
+Rcpp::List core_test_reversals(SEXP design, SEXP sets, double least_left, const Rcpp::List& options);
+RcppExport SEXP _paralingam_core_test_reversals(SEXP designSEXP, SEXP setsSEXP, SEXP least_leftSEXP, SEXP optionsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type design(designSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type sets(setsSEXP);
+    Rcpp::traits::input_parameter< double >::type least_left(least_leftSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_test_reversals(design, sets, least_left, options));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_collider_contrast
+double core_collider_contrast(SEXP values, const std::vector<int>& columns, bool are_products);
+RcppExport SEXP _paralingam_core_collider_contrast(SEXP valuesSEXP, SEXP columnsSEXP, SEXP are_productsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< bool >::type are_products(are_productsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_collider_contrast(values, columns, are_products));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_column_facts
 Rcpp::List core_column_facts(SEXP values);
 RcppExport SEXP _paralingam_core_column_facts(SEXP valuesSEXP) {
@@ -496,6 +547,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_paralingam_core_residuals", (DL_FUNC) &_paralingam_core_residuals, 6},
     {"_paralingam_core_test_dependence", (DL_FUNC) &_paralingam_core_test_dependence, 7},
     {"_paralingam_core_rcd_ancestors", (DL_FUNC) &_paralingam_core_rcd_ancestors, 5},
+    {"_paralingam_core_regression_residuals", (DL_FUNC) &_paralingam_core_regression_residuals, 3},
+    {"_paralingam_core_test_shapes", (DL_FUNC) &_paralingam_core_test_shapes, 5},
+    {"_paralingam_core_test_reversals", (DL_FUNC) &_paralingam_core_test_reversals, 4},
+    {"_paralingam_core_collider_contrast", (DL_FUNC) &_paralingam_core_collider_contrast, 3},
     {"_paralingam_core_column_facts", (DL_FUNC) &_paralingam_core_column_facts, 1},
     {"_paralingam_core_deviations", (DL_FUNC) &_paralingam_core_deviations, 4},
     {"_paralingam_core_extremes", (DL_FUNC) &_paralingam_core_extremes, 2},

@@ -63,3 +63,14 @@ test_that("equations that hold pass, with skewed causes or with tied times", {
   expect_identical(max(claims$misfits_found(6, rlnorm, function(m) 0.6 * m)), 0)
   expect_identical(max(claims$misfits_found(6, runif, function(m) 0.6 * m, grid = 0.5)), 0)
 })
+
+test_that("the gains of many bends at once are those of lm(), without aliased columns", {
+  withr::local_seed(1)
+  left <- matrix(rnorm(50 * 9), 50)
+  left[, 2] <- 0
+  left[, 9] <- left[, 3] - left[, 6]
+  working <- rnorm(50)
+  unexplained <- function(columns) deviance(lm(working ~ 0 + left[, columns]))
+  expect_equal(bend_gains(left, working, 1e-10),
+               vapply(1:3, function(k) unexplained(k) - unexplained(k + c(0, 3, 6)), numeric(1)))
+})
