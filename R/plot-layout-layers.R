@@ -1,5 +1,5 @@
 # Causes above their effects. An edge that spans several layers gets a waypoint in each one that it
-# crosses, so it never passes behind a label.
+# crosses, so it does not pass behind a label.
 
 layered_layout <- function(picture, page) {
   arcs <- picture$arcs
@@ -33,9 +33,14 @@ layers_of <- function(arcs, widths, page) {
   layer
 }
 
-# Adds the waypoints as further nodes. Each link joins adjacent layers and belongs to an `arc`.
+# More waypoints could not be told apart on a page, and a dense graph would have millions.
+most_waypoints <- 1e5
+
+# Adds the waypoints as further nodes. Each link belongs to an `arc`, and joins adjacent layers,
+# unless the graph is too large for any waypoints.
 routed <- function(arcs, layer) {
   spans <- layer[arcs$to] - layer[arcs$from]
+  if (sum(spans - 1) > most_waypoints) spans[] <- 1
   arc <- rep(seq_along(spans), spans)
   step <- sequence(spans)
   is_last <- step == spans[arc]
@@ -73,7 +78,8 @@ most_ordered_by_igraph <- 5000
 # By Sugiyama's method, or else by one pass down, with each node under the middle of its parents.
 ranks_in_layers <- function(route) {
   count <- length(route$layer)
-  if (count <= most_ordered_by_igraph) {
+  skipped <- sum(route$layer[route$lower] - route$layer[route$upper] - 1)
+  if (count + skipped <= most_ordered_by_igraph) {
     graph <- graph_of_arcs(list(from = route$upper, to = route$lower), count)
     return(igraph::layout_with_sugiyama(graph, layers = route$layer)$layout[, 1])
   }

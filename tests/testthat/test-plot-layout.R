@@ -19,6 +19,22 @@ test_that("layers too large for igraph keep chains from crossing", {
   expect_true(all(ranks == ranks[, 1]))
 })
 
+test_that("a graph that would need too many waypoints gets none, and its edges still meet", {
+  chain <- function(count) {
+    ends <- which(upper.tri(diag(count)), arr.ind = TRUE, useNames = FALSE)
+    list(from = ends[, 1], to = ends[, 2])
+  }
+  expect_length(routed(chain(10), 1:10)$layer, 10 + choose(10, 3))
+  arcs <- chain(90)
+  page <- list(size = c(7, 7), points = 10)
+  layout <- layered_layout(list(arcs = arcs, has_tags = FALSE,
+                                nodes = data.frame(size = rep(dot_size, 90), label = "")), page)
+  expect_identical(lengths(layout$paths), rep(18L, length(arcs$to)))
+  boxes <- layout$boxes[arcs$to, ]
+  tips <- vapply(layout$paths, `[`, complex(1), 18)
+  expect_true(all(is_inside(tips - boxes$place, 1.001 * boxes$size)))
+})
+
 test_that("each edge has an arrowhead in the colour of its sign", {
   heads <- drawn(plot(paralingam(diamond_data())), "C_polygon")
   expect_identical(sort(vapply(heads, `[[`, "", 3)), unname(sign_colours[c(1, 1, 1, 2)]))
