@@ -17,6 +17,12 @@ bench_call <- function(method, threads) {
     }),
     bootstrap = timed(function(fit) paralingam::bootstrap_lingam(fit, replicates[[method]]), fit),
     var = timed(function(X) paralingam::var_lingam(X, backend = "cpu")),
+    subject_effects = timed(function(X) {
+      paralingam::var_lingam(X, id = "id", subject_effects = TRUE, backend = "cpu")
+    }),
+    cox = timed(function(X) fit(X, covariates = ~ centre, outcome = "time")),
+    sparse_lingam = timed(paralingam::sparse_lingam),
+    check_edges = timed(paralingam::check_edges, paralingam::sparse_lingam),
     ica = timed(paralingam::ica_lingam),
     check_assumptions = timed(paralingam::check_assumptions, fit),
     total_effects = timed(paralingam::total_effects,

@@ -29,6 +29,10 @@ bench_cases <- function(threads, peers) {
     rows("tuning", "sparse", 10, 1e6, "check_assumptions"),
     rows("tuning", "sparse", 1000, 2000, "check_assumptions"),
     rows("tuning", "sparse", 150, 2000, "plot"),
+    rows("tuning", "centres", 10, 4000, "cox"),
+    rows("tuning", "panel", 100, 3000, "subject_effects"),
+    rows("tuning", "random", 2000, 200, c("sparse_lingam", "check_edges")),
+    rows("tuning", "random", 1000, 500, c("sparse_lingam", "check_edges")),
     rows("huge", "sparse", 3000, 10000)
   )
   # bnlearn takes minutes at 50 variables, and its time grows with their cube.
@@ -66,6 +70,33 @@ make_tables <- function(data, p, n) {
       truth$data[] <- stats::filter(truth$data, 0.4, "recursive")
       truth
     },
+    centres = list(data = centres_table(p, n)),
+    panel = list(data = panel_table(p, n)),
     paralingam::simulate_lingam(n, p, data)
   ))
+}
+
+# A small table that the same calls take.
+warm_up_table <- function(data) {
+  switch(data, centres = centres_table(3, 200, 2), panel = panel_table(3, 200),
+         paralingam::simulate_lingam(200, 3)$data)
+}
+
+# A survival time that depends on three variables, and on which centre a row is from.
+centres_table <- function(p, n, centres = 200) {
+  table <- data.frame(paralingam::simulate_lingam(n, p, "random")$data)
+  table$centre <- factor(sample(centres, n, replace = TRUE))
+  baselines <- rnorm(centres, 0, 0.3)
+  time <- rexp(n, exp(scale(table[1:3]) %*% c(0.5, -0.3, 0.2) + baselines[table$centre]))
+  end <- rexp(n, 0.5)
+  table$time <- survival::Surv(pmin(time, end), time < end)
+  table
+}
+
+# Ten visits of each subject. Each variable carries 0.4 of its last value, about their level.
+panel_table <- function(p, n) {
+  values <- paralingam::simulate_lingam(n, p, "random")$data
+  values[] <- stats::filter(values, 0.4, "recursive")
+  id <- (seq_len(n) + 9) %/% 10
+  data.frame(values + matrix(rnorm(max(id) * p), ncol = p)[id, ], id)
 }

@@ -6,7 +6,7 @@ for_each_case <- function(cases, visit) {
   on.exit(unlink(file))
   visited <- lapply(split(cases, cases[c("data", "p", "n")], drop = TRUE), function(same_table) {
     tables <- do.call(make_tables, same_table[1, c("data", "p", "n")])
-    saveRDS(list(tables = tables, warm_up = paralingam::simulate_lingam(200, 3)$data), file,
+    saveRDS(list(tables = tables, warm_up = warm_up_table(same_table$data[1])), file,
             compress = FALSE)
     do.call(rbind, lapply(split(same_table, seq_len(nrow(same_table))), function(case) {
       message(paste(names(case), case, collapse = ", "))
