@@ -17,6 +17,18 @@ core_positive_inverse <- function(symmetric, options) {
     .Call(`_paralingam_core_positive_inverse`, symmetric, options)
 }
 
+core_mixed_responses <- function(at_once, carried, mixtures, options) {
+    .Call(`_paralingam_core_mixed_responses`, at_once, carried, mixtures, options)
+}
+
+core_solve_information <- function(products, variances, freedom, responses, sums, from, to, bias, scores, options) {
+    .Call(`_paralingam_core_solve_information`, products, variances, freedom, responses, sums, from, to, bias, scores, options)
+}
+
+core_grouped_products <- function(left, first, right, second, groups) {
+    .Call(`_paralingam_core_grouped_products`, left, first, right, second, groups)
+}
+
 core_spectral_radius <- function(square, options) {
     .Call(`_paralingam_core_spectral_radius`, square, options)
 }
@@ -63,6 +75,22 @@ core_test_dependence <- function(residuals, covariates, first, second, regress, 
 
 core_rcd_ancestors <- function(scaled, covariates, flags, options, progress) {
     .Call(`_paralingam_core_rcd_ancestors`, scaled, covariates, flags, options, progress)
+}
+
+core_regression_residuals <- function(design, sets, options) {
+    .Call(`_paralingam_core_regression_residuals`, design, sets, options)
+}
+
+core_test_shapes <- function(responses, causes, further, freedom, options) {
+    .Call(`_paralingam_core_test_shapes`, responses, causes, further, freedom, options)
+}
+
+core_test_reversals <- function(design, sets, least_left, options) {
+    .Call(`_paralingam_core_test_reversals`, design, sets, least_left, options)
+}
+
+core_collider_contrast <- function(values, columns, are_products) {
+    .Call(`_paralingam_core_collider_contrast`, values, columns, are_products)
 }
 
 core_column_facts <- function(values) {
@@ -127,6 +155,10 @@ core_fit_link <- function(link, predictors, values, sides, ridge, simd) {
 
 core_noise_shape <- function(residuals, sides) {
     .Call(`_paralingam_core_noise_shape`, residuals, sides)
+}
+
+core_fit_cox <- function(predictors, offsets, times, strata, options) {
+    .Call(`_paralingam_core_fit_cox`, predictors, offsets, times, strata, options)
 }
 
 core_fit_sparse <- function(values, prior, options, progress) {

@@ -60,6 +60,52 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_mixed_responses
+Rcpp::List core_mixed_responses(SEXP at_once, SEXP carried, SEXP mixtures, const Rcpp::List& options);
+RcppExport SEXP _paralingam_core_mixed_responses(SEXP at_onceSEXP, SEXP carriedSEXP, SEXP mixturesSEXP, SEXP optionsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type at_once(at_onceSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type carried(carriedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type mixtures(mixturesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_mixed_responses(at_once, carried, mixtures, options));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_solve_information
+Rcpp::List core_solve_information(SEXP products, const std::vector<double>& variances, double freedom, SEXP responses, SEXP sums, const std::vector<int>& from, const std::vector<int>& to, const std::vector<double>& bias, SEXP scores, const Rcpp::List& options);
+RcppExport SEXP _paralingam_core_solve_information(SEXP productsSEXP, SEXP variancesSEXP, SEXP freedomSEXP, SEXP responsesSEXP, SEXP sumsSEXP, SEXP fromSEXP, SEXP toSEXP, SEXP biasSEXP, SEXP scoresSEXP, SEXP optionsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type products(productsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type variances(variancesSEXP);
+    Rcpp::traits::input_parameter< double >::type freedom(freedomSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type responses(responsesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type sums(sumsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type from(fromSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type to(toSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type bias(biasSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type scores(scoresSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_solve_information(products, variances, freedom, responses, sums, from, to, bias, scores, options));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_grouped_products
+Rcpp::NumericMatrix core_grouped_products(SEXP left, const std::vector<int>& first, SEXP right, const std::vector<int>& second, const std::vector<int>& groups);
+RcppExport SEXP _paralingam_core_grouped_products(SEXP leftSEXP, SEXP firstSEXP, SEXP rightSEXP, SEXP secondSEXP, SEXP groupsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type left(leftSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type first(firstSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type right(rightSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type second(secondSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type groups(groupsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_grouped_products(left, first, right, second, groups));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_spectral_radius
 Rcpp::List core_spectral_radius(const Rcpp::NumericMatrix& square, const Rcpp::List& options);
 RcppExport SEXP _paralingam_core_spectral_radius(SEXP squareSEXP, SEXP optionsSEXP) {
@@ -191,6 +237,57 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::Nullable<Rcpp::Function>& >::type progress(progressSEXP);
     rcpp_result_gen = Rcpp::wrap(core_rcd_ancestors(scaled, covariates, flags, options, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_regression_residuals
+Rcpp::List core_regression_residuals(SEXP design, SEXP sets, const Rcpp::List& options);
+RcppExport SEXP _paralingam_core_regression_residuals(SEXP designSEXP, SEXP setsSEXP, SEXP optionsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type design(designSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type sets(setsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_regression_residuals(design, sets, options));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_test_shapes
+Rcpp::List core_test_shapes(SEXP responses, SEXP causes, SEXP further, double freedom, const Rcpp::List& options);
+RcppExport SEXP _paralingam_core_test_shapes(SEXP responsesSEXP, SEXP causesSEXP, SEXP furtherSEXP, SEXP freedomSEXP, SEXP optionsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type responses(responsesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type causes(causesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type further(furtherSEXP);
+    Rcpp::traits::input_parameter< double >::type freedom(freedomSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_test_shapes(responses, causes, further, freedom, options));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_test_reversals
+Rcpp::List core_test_reversals(SEXP design, SEXP sets, double least_left, const Rcpp::List& options);
+RcppExport SEXP _paralingam_core_test_reversals(SEXP designSEXP, SEXP setsSEXP, SEXP least_leftSEXP, SEXP optionsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type design(designSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type sets(setsSEXP);
+    Rcpp::traits::input_parameter< double >::type least_left(least_leftSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_test_reversals(design, sets, least_left, options));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_collider_contrast
+double core_collider_contrast(SEXP values, const std::vector<int>& columns, bool are_products);
+RcppExport SEXP _paralingam_core_collider_contrast(SEXP valuesSEXP, SEXP columnsSEXP, SEXP are_productsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< bool >::type are_products(are_productsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_collider_contrast(values, columns, are_products));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -389,6 +486,20 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_fit_cox
+Rcpp::List core_fit_cox(SEXP predictors, SEXP offsets, SEXP times, SEXP strata, const Rcpp::List& options);
+RcppExport SEXP _paralingam_core_fit_cox(SEXP predictorsSEXP, SEXP offsetsSEXP, SEXP timesSEXP, SEXP strataSEXP, SEXP optionsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type predictors(predictorsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type offsets(offsetsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type times(timesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type strata(strataSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_fit_cox(predictors, offsets, times, strata, options));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_fit_sparse
 Rcpp::List core_fit_sparse(SEXP values, const Rcpp::List& prior, const Rcpp::List& options, const Rcpp::Nullable<Rcpp::Function>& progress);
 RcppExport SEXP _paralingam_core_fit_sparse(SEXP valuesSEXP, SEXP priorSEXP, SEXP optionsSEXP, SEXP progressSEXP) {
@@ -421,6 +532,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_paralingam_core_product", (DL_FUNC) &_paralingam_core_product, 4},
     {"_paralingam_core_least_squares", (DL_FUNC) &_paralingam_core_least_squares, 4},
     {"_paralingam_core_positive_inverse", (DL_FUNC) &_paralingam_core_positive_inverse, 2},
+    {"_paralingam_core_mixed_responses", (DL_FUNC) &_paralingam_core_mixed_responses, 4},
+    {"_paralingam_core_solve_information", (DL_FUNC) &_paralingam_core_solve_information, 10},
+    {"_paralingam_core_grouped_products", (DL_FUNC) &_paralingam_core_grouped_products, 5},
     {"_paralingam_core_spectral_radius", (DL_FUNC) &_paralingam_core_spectral_radius, 2},
     {"_paralingam_core_ica", (DL_FUNC) &_paralingam_core_ica, 4},
     {"_paralingam_core_standardized", (DL_FUNC) &_paralingam_core_standardized, 3},
@@ -433,6 +547,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_paralingam_core_residuals", (DL_FUNC) &_paralingam_core_residuals, 6},
     {"_paralingam_core_test_dependence", (DL_FUNC) &_paralingam_core_test_dependence, 7},
     {"_paralingam_core_rcd_ancestors", (DL_FUNC) &_paralingam_core_rcd_ancestors, 5},
+    {"_paralingam_core_regression_residuals", (DL_FUNC) &_paralingam_core_regression_residuals, 3},
+    {"_paralingam_core_test_shapes", (DL_FUNC) &_paralingam_core_test_shapes, 5},
+    {"_paralingam_core_test_reversals", (DL_FUNC) &_paralingam_core_test_reversals, 4},
+    {"_paralingam_core_collider_contrast", (DL_FUNC) &_paralingam_core_collider_contrast, 3},
     {"_paralingam_core_column_facts", (DL_FUNC) &_paralingam_core_column_facts, 1},
     {"_paralingam_core_deviations", (DL_FUNC) &_paralingam_core_deviations, 4},
     {"_paralingam_core_extremes", (DL_FUNC) &_paralingam_core_extremes, 2},
@@ -449,6 +567,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_paralingam_core_wants_threads", (DL_FUNC) &_paralingam_core_wants_threads, 1},
     {"_paralingam_core_fit_link", (DL_FUNC) &_paralingam_core_fit_link, 6},
     {"_paralingam_core_noise_shape", (DL_FUNC) &_paralingam_core_noise_shape, 2},
+    {"_paralingam_core_fit_cox", (DL_FUNC) &_paralingam_core_fit_cox, 5},
     {"_paralingam_core_fit_sparse", (DL_FUNC) &_paralingam_core_fit_sparse, 4},
     {"_paralingam_core_fit_additive", (DL_FUNC) &_paralingam_core_fit_additive, 4},
     {NULL, NULL, 0}
