@@ -30,11 +30,11 @@ reversible_ends <- function(view, cause, node) {
 
 # The edges that every equivalent graph has, by Meek's rules. It starts from those that are
 # `is_given`, and uses only the unshielded triples that the data bear out.
-compelled_edges <- function(view, is_given) {
+compelled_edges <- function(view, is_given, evidence = collider_evidence(view)) {
   edges <- view$edges
   pairs <- pairs_of(view$model)
   ends <- c(edges$from, edges$to, pairs$first, pairs$second)
-  graph <- list(view = view, evidence = collider_evidence(view),
+  graph <- list(view = view, evidence = evidence,
                 neighbours = split(c(edges$to, edges$from, pairs$second, pairs$first),
                                    factor(ends, seq_along(view$into))))
   is_compelled <- is_given

@@ -19,6 +19,10 @@ print.paralingam_edge_checks <- function(x, ...) {
   table$problem[is.na(table$problem)] <- "not tested"
   print_rows(table[if (nrow(table) > 20) shown else sort(shown), columns], 18)
   print_directions(table, source$alpha, is_additive)
+  if (any(table$refuted)) {
+    say("! Experiments speak against ", listed(edge_texts(table)[table$refuted], 3), ": perturbing ",
+        "the cause did not move the effect. Suspect a hidden cause or the wrong direction.")
+  }
   print_recorded(table, source)
   print_problems(table, source$equations, is_additive)
   invisible(x)
@@ -55,7 +59,8 @@ edge_texts <- function(table, from = quoted(table$from), to = quoted(table$to)) 
 }
 
 print_directions <- function(table, alpha, is_additive) {
-  reasons <- c(prior = "what was known beforehand", structure = "the structure of the graph",
+  reasons <- c(prior = "what was known beforehand", experiment = "experiments",
+               structure = "the structure of the graph",
                noise = paste0("the shape of the noise", if (is_additive) " or of the equations"))
   counts <- tabulate(match(table$oriented_by, names(reasons)), length(reasons))
   if (any(counts > 0)) {
@@ -108,7 +113,7 @@ print_problems <- function(table, equations, is_additive) {
     say("A hidden common cause or a wrong direction can produce any such problem, so doubt those ",
         "edges and their directions. `plot()` shows the residuals, and `confounded_lingam()` ",
         "allows for hidden causes.")
-  } else if ("none" %in% table$problem && !any(equations$found)) {
+  } else if ("none" %in% table$problem && !any(equations$found, table$refuted)) {
     say("No problem was found. That cannot rule out a hidden common cause.")
   }
 }

@@ -6,7 +6,10 @@
 #' `oriented_by` is the first of these that holds.
 #' * `"prior"`: the reverse was ruled out beforehand, by the prior, by time, or because the edge
 #'   leads to the outcome.
-#' * `"structure"`: every equivalent graph that the prior allows agrees, so the direction would hold
+#' * `"experiment"`: with `targets`, perturbing the cause moved the effect the way that the edge
+#'   says. Or perturbing the effect left the cause where it was, although the reverse would have
+#'   moved it. Both are tests of means, at level `alpha`.
+#' * `"structure"`: every equivalent graph that those two allow agrees, so the direction would hold
 #'   with Gaussian noise too. Pruning a weak edge can make a structure that is not there. So a
 #'   variable counts as a collider between two others, or as a link between them, only if their
 #'   partial correlations with and without it say so, by a likelihood ratio at the 1% level.
@@ -61,6 +64,8 @@
 #' * `log_ratio`, the log likelihood ratio of the edge to its reverse, and its `p.direction`.
 #' * `p.curvature`, `p.spread` and `p.dependence`, which are adjusted.
 #' * `reverse_is_simpler`: whether `problem` is that of the reversed edge.
+#' * With `targets`, `refuted`: perturbing the cause did not move the effect, and the equation needs
+#'   a shift to undo the edge in those rows. Each equation is tested in its own rows.
 #' @seealso [confounded_lingam()] allows for hidden common causes.
 #' @examples
 #' set.seed(1)
@@ -103,16 +108,20 @@ checked_edge_table <- function(model, alpha) {
   edges <- edges_of(model)
   edges <- edges[in_causal_order(model$nodes, edges$from, edges$to), ]
   is_given <- is_ruled_out(model, edges$to, edges$from)
-  tables <- lapply(tables_of(data_of(model)), edge_tests, model, edges, is_given)
+  verdicts <- if (is_experiment_model(model)) experiment_verdicts(model, edges, alpha)
+  is_tried <- verdicts$orients %||% logical(nrow(edges))
+  tables <- lapply(tables_of(data_of(model)), if (is.null(verdicts)) edge_tests else own_edge_tests,
+                   model, edges, is_given | is_tried)
   tests <- sapply(names(tables[[1]]), function(name) middle_values(lapply(tables, `[[`, name)),
                   simplify = FALSE)
-  reasons <- cbind(prior = is_given, structure = tests$is_compelled,
+  reasons <- cbind(prior = is_given, experiment = is_tried, structure = tests$is_compelled,
                    noise = is_favoured(tests, alpha) & (tests$p.fine <= alpha) %in% TRUE,
                    nothing = rep(TRUE, nrow(edges)))
   plain_frame(c(named_arcs(model$nodes, edges$from, edges$to),
                 list(oriented_by = colnames(reasons)[max.col(reasons, "first")],
                      problem = character(nrow(edges))),
-                tests[!names(tests) %in% c("is_compelled", "p.fine")]))
+                tests[!names(tests) %in% c("is_compelled", "p.fine")],
+                list(refuted = verdicts$refutes)[!is.null(verdicts)]))
 }
 
 is_favoured <- function(tests, alpha) (tests$log_ratio > 0 & tests$p.direction <= alpha) %in% TRUE
@@ -125,9 +134,7 @@ middle_values <- function(vectors) {
 
 # On one completed table. `is_given` marks the edges whose direction is known beforehand.
 edge_tests <- function(data, model, edges, is_given) {
-  columns <- c("log_ratio", "p.direction", "p.fine", paste0("p.", problem_kinds), "reverse")
-  tests <- matrix(NA_real_, nrow(edges), length(columns), dimnames = list(NULL, columns))
-  tests[, "reverse"] <- 0
+  tests <- blank_edge_tests(nrow(edges))
   is_compelled <- is_given
   for (view in edge_views(model, data, edges)) {
     here <- which(edges$to %in% view$nodes)
@@ -139,6 +146,12 @@ edge_tests <- function(data, model, edges, is_given) {
     }
   }
   c(as.list(as.data.frame(tests)), list(is_compelled = is_compelled))
+}
+
+blank_edge_tests <- function(count) {
+  columns <- c("log_ratio", "p.direction", "p.fine", paste0("p.", problem_kinds), "reverse")
+  tests <- matrix(NA_real_, count, length(columns), dimnames = list(NULL, columns))
+  `[<-`(tests, , "reverse", 0)
 }
 
 # What the tests need of each sample: its `nodes`, their `edges` with the numbers of those `into`

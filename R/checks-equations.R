@@ -64,8 +64,9 @@ possible_terms <- function(model, equation, sample, causes) {
                    earlier[!is_ruled_out(model, earlier, rep(equation$node, length(earlier)))])
   given <- which(!as.logical(sample$aliasing$is_aliased))
   is_plain <- if (length(given) > 0) !is.na(source_names(model$covariates)[given])
-  values <- scaled_predictors(cbind(sample$covariates,
-                                    on_scales(nodes, sample$design)[, earlier, drop = FALSE]))
+  values <- scaled_predictors(cbind(sample$covariates[, seq_along(given), drop = FALSE],
+                                    on_scales(list(coding = nodes$coding[earlier]),
+                                              sample$design[, earlier, drop = FALSE])))
   list(names = c(model$covariates$names[given], nodes$name[earlier]), values = values$values,
        is_curvable = c(is_plain, is_straight(nodes, earlier, equation$node)) &
          !core_column_facts(values$values)$two_valued)

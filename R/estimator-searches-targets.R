@@ -80,7 +80,7 @@ refuted_edges <- function(model, data, edges = edges_of(model)) {
     from <- edges$from[edge]
     to <- edges$to[edge]
     shift <- nodes$shifts[[to]][nodes$name[from]]
-    if (is.na(shift) || !from %in% edges_of(model)$from[edges_of(model)$to == to]) next
+    if (is.na(shift)) next
     rows <- setdiff(perturbed[[from]], perturbed[[to]])
     reference <- setdiff(usual, c(perturbed[[from]], perturbed[[to]]))
     if (min(length(rows), length(reference)) < 2) next

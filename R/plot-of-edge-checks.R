@@ -45,17 +45,29 @@ checked_source <- function(checks, argument) {
                           "columns."), "Choose rows with `checks[rows, ]`.")
 }
 
+view_of_edge <- function(model, ends) {
+  data <- completed_table(1, data_of(model))
+  edges <- edges_of(model)
+  view <- if (has_targets(data)) {
+    family_view(experiment_design(data, model), edges, ends$to, ends$to) %||%
+      fail("too_few_rows", paste0("The equation of ", quoted(model$nodes$name[ends$to]),
+                                  " has too few rows to check."))
+  } else {
+    Find(function(view) ends$to %in% view$nodes,
+         edge_views(model, data, edges[edges$to %in% unlist(ends), ]))
+  }
+  c(view, list(node = ends$to))
+}
+
 edge_panels <- function(row, model, labels) {
   ends <- arc_nodes(model$nodes, row)
-  edges <- edges_of(model)
-  views <- edge_views(model, completed_table(1, data_of(model)),
-                      edges[edges$to %in% unlist(ends), ])
-  view <- Find(function(view) ends$to %in% view$nodes, views)
+  view <- view_of_edge(model, ends)
+  ends <- lapply(ends, match, view$members %||% seq_len(nrow(model$nodes)))
   residuals <- if (view$has_residuals[ends$to]) {
     view$noise[, ends$to]
   } else {
     observed <- observed_of(model$nodes, completed_table(1, model$data))
-    residuals_of(equations_of(model, ends$to), observed)[view$unadjusted$rows]
+    residuals_of(equations_of(model, view$node), observed)[view$rows %||% view$unadjusted$rows]
   }
   causes <- if (has_own_weights(view, ends$to)) view$noise else view$design
   values <- unit_columns(cbind(causes[, ends$from], residuals, view$noise[, ends$from]))

@@ -20,7 +20,7 @@ movement_screen <- function(data, rows) {
   function(columns) {
     allow_interrupt()
     z <- vapply(columns, function(column) {
-      usual_scores(replace(data$values[, column], perturbed[[column]], NA), usual)
+      usual_scores(replace(data$values[, column], unlist(perturbed[column]), NA), usual)
     }, numeric(nrow(data$values)))
     counts <- rowsum(1 * !is.na(z[members, , drop = FALSE]), owner)
     sums <- rowsum(z[members, , drop = FALSE], owner, na.rm = TRUE)
@@ -43,6 +43,9 @@ usual_scores <- function(x, usual) {
 
 # Of the mean of `x` in `rows` from that in `reference`, by the spread of the latter.
 standard_difference <- function(x, rows, reference) {
+  if (length(rows) == 0 || length(reference) < 2) {
+    return(0)
+  }
   x <- scaled_predictors(cbind(x))$values
   difference <- mean(x[rows]) - mean(x[reference])
   error <- stats::sd(x[reference]) * sqrt(1 / length(rows) + 1 / length(reference))

@@ -1,22 +1,19 @@
-# Rscript run-accuracy.R [--measured] FILE.csv [METHOD]...: measures accuracy and time, each in a
-# fresh process. `--measured` takes the cases and methods of measured-tables.R.
+# Rscript run-accuracy.R [--measured | --experiment] FILE.csv [METHOD]...: measures accuracy and
+# time, each in a fresh process. An option takes those of measured-tables.R or experiment-cases.R.
 #
 # By default, every method whose package is installed. FILE keeps its rows for the others. The
 # public tables need PARALINGAM_TEST_DATA. Peers get at most 400 variables and `patience` seconds a
 # case, and are not tried on a case at least as large as one on which they ran out of time.
 
 folder <- dirname(sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE)))
-scripts <- normalizePath(file.path(folder, c("accuracy.R", "measured-tables.R")))
+scripts <- normalizePath(file.path(folder, c("accuracy.R", "measured-tables.R",
+                                             "experiment-tables.R", "experiment-cases.R")))
 for (script in scripts) source(script)
 arguments <- commandArgs(trailingOnly = TRUE)
-if (arguments[1] == "--measured") {
-  accuracy_cases <- measured_cases
-  accuracy_methods <- measured_methods
-  set <- "measured"
-  arguments <- arguments[-1]
-} else {
-  set <- "accuracy"
-}
+set <- if (startsWith(arguments[1], "--")) substring(arguments[1], 3) else "accuracy"
+arguments <- arguments[!startsWith(arguments, "--")]
+accuracy_cases <- get(paste0(set, "_cases"))
+accuracy_methods <- get(paste0(set, "_methods"))
 patience <- 120
 
 measure_alone <- function(scripts, set, case, method) {
@@ -30,7 +27,10 @@ methods <- if (length(arguments) > 1) arguments[-1] else names(accuracy_methods)
 methods <- Filter(function(name) rlang::is_installed(accuracy_methods[[name]]$package), methods)
 has_public <- nzchar(Sys.getenv("PARALINGAM_TEST_DATA"))
 cases <- Filter(function(case) has_public || !case$is_public, accuracy_cases)
-shapes <- lapply(cases, function(case) dim(case$draw()$data))
+shapes <- lapply(cases, function(case) {
+  data <- case$draw()$data
+  dim(data) - c(0, "target" %in% colnames(data))
+})
 
 results <- if (file.exists(arguments[1])) read.csv(arguments[1])
 results <- results[!results$method %in% methods, ]

@@ -8,7 +8,7 @@ new_verb <- function(code, needs = character(), package = "base") {
 
 verb_makers <- function() {
   c(describing_verbs, row_verbs, drawing_verbs, refitting_verbs, effect_verbs, intervening_verbs,
-    bootstrap_verbs, converting_verbs)
+    bootstrap_verbs, experiment_verbs, converting_verbs)
 }
 
 contract_verbs <- function(fit, cell) {
@@ -115,7 +115,8 @@ row_verbs <- function(fit, cell) {
     fitted = new_verb(sd(first_of(fitted(fit))[, "d"]) > 1.5, rows),
     residuals = new_verb({
       left <- first_of(residuals(fit))
-      sd(left[, "b"]) < 0.7 && leaves_noise(left[, "y"], first_of(fitted(fit))[, "y"], cell)
+      sd(left[, "b"]) < 0.7 && sd(left[, "d"], na.rm = TRUE) < 0.7 &&
+        leaves_noise(left[, "y"], first_of(fitted(fit))[, "y"], cell)
     }, rows),
     augment = new_verb({
       table <- augment(fit)
@@ -124,8 +125,10 @@ row_verbs <- function(fit, cell) {
     predict = new_verb(follows_signal(quiet(predict(fit, X))[, "y"]), c("edges", "one_graph")),
     likelihood = new_verb({
       # The noises of the diamond have an entropy of 4 * log(2), and a Gaussian fit 0.88 more. That
-      # of y is at most the log of its number of levels, or of the number at risk.
-      per_row <- -c(logLik(fit)) / nobs(fit) - 4 * log(2)
+      # of y is at most the log of its number of levels, or of the number at risk. A perturbed d
+      # adds nothing.
+      missed <- sum(grepl("d", X$targets))
+      per_row <- (missed * log(2) - c(logLik(fit))) / nobs(fit) - 4 * log(2)
       choices <- if (has_traits(cell, "one_number")) max(2, nlevels(X$y)) else nobs(fit)
       per_row > 0 && per_row < 0.8 + log(choices)
     }, c("edges", "own_likelihood", if (is.null(glance(fit)$logLik)) "rows")),
@@ -189,8 +192,8 @@ refitting_verbs <- function(fit, cell) {
 }
 
 effect_verbs <- function(fit, cell) {
-  # Beside subject effects, they always come from the paths.
-  adjusted <- c("edges", if (!"subject_effects" %in% cell$roles) "rows")
+  # Beside subject effects or targets, they always come from the paths.
+  adjusted <- c("edges", if (!any(c("subject_effects", "targets") %in% cell$roles)) "rows")
   effect <- function(from, to, ...) arc_values(total_effects(fit, from, to, ...), from, to)
   list(
     effects = new_verb(is_near(effect("a", "d"), 2.2, 0.4), adjusted),
@@ -257,6 +260,10 @@ bootstrap_verbs <- function(fit, cell) {
       is_near(slopes$estimate[slopes$to == "y"], 0.5, margin_of(cell))
     }, c(rows, "covariates")),
     replicate_equations = new_verb(remakes_equations(boot()), rows),
+    resampled_ranks = new_verb({
+      best <- utils::head(rank_edges(boot()), nrow(tidy(boot())))
+      all(c("a b", "b d", "b y") %in% paste(best$from, best$to))
+    }, rows),
     differences = new_verb(is_near(arc_values(edge_differences(boot()), "a", "b"), 0, 0.3),
                            c(rows, "groups")),
     consensus = new_verb({
@@ -283,6 +290,17 @@ remakes_equations <- function(boot) {
   observed <- observed_of(refit$nodes, drawn[[1]])
   isTRUE(all.equal(map_signals(remade, observed), map_signals(equations_of(refit), observed),
                    tolerance = 1e-6))
+}
+
+experiment_verbs <- function(fit, cell) {
+  needs <- c("edges", "rows", "targets")
+  list(
+    ranks = new_verb(compare_graphs(rank_edges(fit), fit)$aupr > 0.9, needs),
+    perturbations = new_verb({
+      effects <- perturbation_effects(fit)
+      all(effects$predicted == 0, abs(effects$observed) < 4 * effects$std.error, effects$seen)
+    }, c(needs, "one_graph", "no_times"))
+  )
 }
 
 converting_verbs <- function(fit, cell) {

@@ -30,6 +30,12 @@ role_cases <- function() {
       gappy$e[1:30] <- NA
       c(cell, list(imputed = mice::mice(gappy, 2, maxit = 1, printFlag = FALSE, seed = 1)))
     },
+    # With the knocked rows, d would have 1.6 of b and not 2.
+    targets = function(cell) {
+      cell$X$d[1:120] <- cell$X$d[121:240] - 3
+      cell$X$e[111:180] <- cell$X$e[111:180] + 2
+      labelled(targets = rep(c("d", "d;e", "e", ""), c(110, 10, 60, 420)))(cell)
+    },
     # Its estimator takes the columns' order. With the forced rows, d would have 1.6 of b and not 2.
     forced = function(cell) {
       cell$X <- cell$X[order(match(names(cell$X), c("a", "b", "c", "d")))]
@@ -73,10 +79,10 @@ cell_lacks <- function(cell) {
   c(setdiff(traits, kind_of(cell)$traits), names(which(c(
     one_graph = has("group"), groups = !has("group"), no_past = has("series"),
     no_times = has("series") || has("visits"), regression = has("subject_effects"),
-    covariates = !has("covariates"), own_likelihood = has("imputation"),
+    targets = !has("targets"), covariates = !has("covariates"), own_likelihood = has("imputation"),
     pairs = !identical(cell$estimator$entry, confounded_lingam),
-    # Only an outcome's effects are worked out in its own kind of regression.
-    conditional_effects = !is_linear(cell) && !has("outcome")
+    # Only an outcome's effects are worked out in its own kind of regression, if it has all rows.
+    conditional_effects = !is_linear(cell) && (!has("outcome") || has("targets"))
   ))))
 }
 
@@ -88,7 +94,7 @@ refusals <- list(
   own_likelihood = "error_no_likelihood", pairs = "error_no_pairs", one_number = "error_argument",
   linear_in_parents = c("error_logistic", "warning_logistic_path"),
   additive_noise = c("error_logistic", "warning_logistic_path"),
-  conditional_effects = "warning_logistic_path"
+  conditional_effects = "warning_logistic_path", targets = "error_no_targets"
 )
 
 expect_contract <- function(fit, cell, lacks = character()) {
