@@ -4,7 +4,7 @@ template:
 articles:
   - title: Analyses
     navbar: ~
-    contents: [paralingam, measured, clinical, omics, repeated]
+    contents: [paralingam, measured, clinical, omics, experiments, repeated]
   - title: How far to trust a graph
     navbar: How far to trust a graph
     contents: [edges, accuracy]
@@ -57,6 +57,10 @@ reference:
       - simulate.paralingam
       - predict.paralingam
       - augment.paralingam
+  - title: Learn from experiments
+    contents:
+      - perturbation_effects
+      - rank_edges
   - title: Draw
     contents:
       - plot.paralingam
@@ -64,6 +68,7 @@ reference:
       - plot.paralingam_consensus
       - plot.paralingam_edge_checks
       - plot.paralingam_effects
+      - plot.paralingam_perturbations
   - title: Compare with a known graph
     contents:
       - simulate_lingam

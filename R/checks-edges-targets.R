@@ -104,7 +104,8 @@ experiment_verdicts <- function(model, edges, alpha) {
         spares_cause(moves[[2]], link, alpha)
     }
   }
-  list(orients = orients, refutes = refuted_edges(model, data, edges))
+  refutes <- refuted_edges(model, data, edges)
+  list(orients = orients, refutes = refutes & sum(refutes) > refuted_by_chance(model, data, edges))
 }
 
 follows_cause <- function(moves, alpha) {

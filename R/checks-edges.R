@@ -65,7 +65,8 @@
 #' * `p.curvature`, `p.spread` and `p.dependence`, which are adjusted.
 #' * `reverse_is_simpler`: whether `problem` is that of the reversed edge.
 #' * With `targets`, `refuted`: perturbing the cause did not move the effect, and the equation needs
-#'   a shift to undo the edge in those rows. Each equation is tested in its own rows.
+#'   a shift to undo the edge in those rows. None is marked if shifts off target would explain so
+#'   many. Each equation is tested in its own rows.
 #' @seealso [confounded_lingam()] allows for hidden common causes.
 #' @examples
 #' set.seed(1)

@@ -93,9 +93,10 @@ completed_equations <- function(equations, sample) {
                       function(equation, terms) response_of(equation, sample) - terms)
   adjustment <- adjust(left, sample$covariates %||% left[, 0])
   intercepts <- adjustment$center - drop(adjustment$covariate_center %*% adjustment$slopes)
+  lost <- sample$lost - sum(adjustment$is_aliased)
   lapply(seq_along(equations), function(k) {
     equation <- equations[[k]]
-    freedom <- nrow(left) - sample$lost - length(equation$parents) - 1
+    freedom <- nrow(left) - lost - length(equation$parents) - 1
     equation$intercept <- intercepts[k]
     equation$sigma <- adjustment$scale[k] * adjustment$share[k] * sqrt(nrow(left) / freedom)
     with_slopes(equation, adjustment$slopes[, k], sample)

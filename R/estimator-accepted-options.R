@@ -17,7 +17,8 @@ with_fit_options <- function(entry, without = character()) {
 checked_options <- function(frame = parent.frame()) {
   if ("targets" %in% dot_names(frame)) {
     is_caller <- function(estimator) identical(estimator$entry, rlang::frame_fn(frame))
-    refuse_targets(Find(is_caller, declared("estimator")))
+    callers <- Filter(is_caller, declared("estimator"))
+    refuse_targets(callers[[which.min(lengths(lapply(callers, `[[`, "roles")))]])
   }
   check_no_dots(frame)
   options <- mget(names(fit_options)[names(fit_options) %in% names(frame)], frame)

@@ -43,6 +43,10 @@
 #' Beside a parent with a limit, it must pay in the rows where that parent was measured. Where the
 #' parents' effects multiply or the spread follows the mean, it must pay once those are allowed for.
 #'
+#' # Experiments
+#' `targets` work as in [sparse_lingam()]. A variable's scale and limits come from its own rows, so
+#' a knockout's zeros are no floor. Shifts are on that scale.
+#'
 #' # What it cannot do
 #' Effects that multiply, and hidden common causes, are outside the model: use [check_edges()] and
 #' [bootstrap_lingam()]. A line between two variables with Gaussian noise has no direction of its
@@ -86,7 +90,7 @@ additive_lingam <- with_fit_options(
     settings$limits <- checked_limits(limits)
     check_search_memory(X, settings$prior, function(rows, variables, sinks) {
       additive_bytes(rows, variables, sinks, if (isFALSE(curves)) 1 else 4)
-    })
+    }, targets)
     estimate("additive", X, settings, target_labels(targets))
   }
 )
@@ -191,12 +195,13 @@ fit_additive <- function(data, settings, prior) {
       borders <- cell_borders(codings[[k]], values[, k], imputation_count(data))
       c(codings[[k]], list(powers = codings[[k]]$power, borders = borders))
     }),
-    effective_rows = effective_rows(data), experiments = core_experiments(adjusted, settings),
+    effective_rows = effective_rows(data),
     covariates = data$covariates %||% values[, 0, drop = FALSE],
     simd = simd_level(), threads = settings$threads %||% default_threads(length(values) > 2000)
   )
-  search_unrefuted(lists, adjusted, function(lists) {
-    result <- core_fit_additive(values, lists, options, settings$report)
+  search_experiments(lists, adjusted, settings, function(lists, experiments) {
+    result <- core_fit_additive(values, lists, c(options, list(experiments = experiments)),
+                                settings$report)
     if (!is.null(result$failure)) fail_memory(bytes, search_memory_advice)
     additive_model(result, codings, data, settings, lists)
   })

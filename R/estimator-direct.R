@@ -43,6 +43,12 @@
 #' for the others. [predict()][predict.paralingam] gives the cumulative incidences. Every cause ends
 #' the follow-up, so states that a subject passes through are not modelled.
 #'
+#' # Experiments
+#' With `targets`, the order comes from the rows that perturbed no variable, so there must be enough
+#' of those. Each variable's edges come from all the rows that did not target it, and the indicators
+#' of the conditions are candidates beside its predecessors. [sparse_lingam()] describes the model,
+#' and also learns directions from the experiments.
+#'
 #' # Multiple imputation
 #' `X` may be a `mids` from `mice::mice()`, or a long table of imputations as mice, SAS, SPSS or
 #' Stata write it. One graph is found from the completed tables together. Edges are priced at the
@@ -85,6 +91,10 @@
 #'   imputations, a SummarizedExperiment, an ExpressionSet, or the result of `limma::voom()`, whose
 #'   weights are not used.
 #' @param ... Must be empty: give options by name.
+#' @param targets What was perturbed in each row: the name of a column, or of a note on the samples
+#'   such as one in `colData`, or a vector or a list with an entry for each row. An entry names
+#'   variables, with `";"` between several. `""` and `NA` are controls. Any other name, such as
+#'   "non-targeting", is a condition that perturbs no variable, and gets a warning.
 #' @param covariates What to adjust for: names of columns, or a one-sided formula as [lm()] reads
 #'   it, such as `~ sex + splines::ns(age, 3)`. The columns that it uses are not variables. For a
 #'   Bioconductor object they come from its notes on the samples, such as `colData`. It may make at

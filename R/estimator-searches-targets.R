@@ -8,14 +8,14 @@ core_experiments <- function(data, settings) {
   perturbed <- perturbed_rows(data)
   is_small <- lengths(perturbed) > 0 & !data$variables %in% settings$shifting
   # In a row or two, an effect is an outlier, and would pass for the shape of the noise.
-  counts_shape <- length(unlist(perturbed[is_small])) < nrow(data$values) / 5
+  counts_shape <- !any(is_small)
   c(list(perturbed = perturbed, conditions = unname(label_rows(data, settings$shifting)),
          counts_shape = counts_shape), experiment_prices(data, which(is_small), settings$penalty))
 }
 
 # A few rows add little to a correlation, however far they moved. So the edges from such `targets`
 # are dearer by half. They get cheaper as their ends moved beyond two standard errors, until they
-# are about free, and only the graph can tell a child from a further descendant.
+# are about free.
 experiment_prices <- function(data, targets, penalty) {
   values <- data$values
   surcharges <- numeric(ncol(values))
@@ -35,19 +35,44 @@ experiment_prices <- function(data, targets, penalty) {
   list(surcharges = surcharges, discounts = do.call(Map, c(list(c), discounts)))
 }
 
-# Gives `search(lists)`, again with further bans for as long as experiments refute its edges. A
-# hidden cause makes such edges, and each ban may bring up another.
-search_unrefuted <- function(lists, data, search) {
-  model <- search(lists)
+# Gives `search(lists, experiments)`, again with further bans for as long as experiments refute its
+# edges. A hidden cause makes such edges, and each ban may bring up another.
+search_experiments <- function(lists, data, settings, search) {
+  experiments <- core_experiments(data, settings)
+  model <- search(lists, experiments)
+  # A further descendant moves too, and must pay enough that chance does not make it a child.
+  explained <- explained_discounts(model, experiments)
+  if (length(explained) > 0) {
+    experiments$discounts$amount[explained] <- 0.6 * experiments$discounts$amount[explained]
+    model <- search(lists, experiments)
+  }
   affordable <- 2e10 %/% prod(dim(data$values), ncol(data$values))
   for (round in seq_len(if (has_targets(data)) max(1, min(8, affordable)) else 0)) {
     edges <- edges_of(model)
     is_refuted <- refuted_edges(model, data) & !is_among_arcs(edges, lists$required)
     if (sum(is_refuted) <= if (round == 1) refuted_by_chance(model, data, edges) else 0) break
     lists$banned <- Map(c, lists$banned, edges[is_refuted, c("from", "to")])
-    model <- search(lists)
+    model <- search(lists, experiments)
   }
   model
+}
+
+# The numbers of the discounts whose movement a longer path may explain, unless none made an edge.
+# Siblings move together, so an edge from a target counts in such a path only if its end moved too.
+explained_discounts <- function(model, experiments) {
+  discounts <- experiments$discounts
+  if (length(discounts$to) > 0) {
+    edges <- edges_of(model)
+    surcharges <- experiments$surcharges
+    is_clear <- discounts$amount > 2 * surcharges[discounts$from]
+    is_step <- surcharges[edges$from] == 0 | is_among_arcs(edges, lapply(discounts, `[`, is_clear))
+    has_long_path <- long_path_finder(edges[is_step, ], order_of(model), nrow(model$nodes))
+    found <- unlist(lapply(column_blocks(unique(discounts$to), nrow(model$nodes)), function(targets) {
+      here <- which(discounts$to %in% targets)
+      here[has_long_path(targets)[cbind(discounts$from[here], match(discounts$to[here], targets))]]
+    }))
+    if (any(is_among_arcs(lapply(discounts, `[`, found), edges))) found
+  }
 }
 
 # A shift off target can undo a true edge, and about one in four has the sign and the size for that.

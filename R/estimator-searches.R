@@ -12,10 +12,13 @@ check_rows_for_search <- function(data) {
 
 # It goes by the shape alone, so that a sparse Matrix is refused before it is made dense.
 # `bytes_for(rows, variables, sinks)` is what the search needs.
-check_search_memory <- function(X, prior, bytes_for) {
+check_search_memory <- function(X, prior, bytes_for, targets = NULL) {
   shape <- if (is_experiment(X)) rev(dim(X)) else dim(X)
   if (length(shape) == 2 && shape[2] <= most_variables) {
-    check_memory(bytes_for(shape[1], shape[2], length(prior$sinks)), search_memory_advice)
+    bytes <- bytes_for(shape[1], shape[2], length(prior$sinks))
+    # The perturbed rows are copied, and some correlations of each target's equation remembered.
+    if (!is.null(targets)) bytes <- bytes + 8 * prod(shape) + min(bytes, 2^28)
+    check_memory(bytes, search_memory_advice)
   }
 }
 

@@ -32,6 +32,28 @@
 #' The weights then get a normal prior, with a standard deviation of 2.5 for a standardised parent,
 #' and the fit warns. The direction between two such variables rests on their other edges alone.
 #'
+#' # Experiments
+#' With `targets`, each equation is fitted to the rows that did not perturb its variable. That
+#' orients edges even under Gaussian noise, and holds for a knockout, a weak knockdown or a drug
+#' alike. It needs no controls. `vignette("experiments")` works through a screen.
+#'
+#' * **Shifts.** A condition with five rows or more may also shift the variables that it does not
+#'   target. Each equation buys the shifts that pay, at a little over the price of an edge. An
+#'   `outcome` gets none.
+#' * **Refuted edges.** An edge is refuted if perturbing its cause leaves its effect where it was,
+#'   and only a shift can undo it in those rows. A hidden common cause makes such edges. If there are
+#'   more than shifts off target would explain, they are banned and the search runs again: up to
+#'   eight times, and on a large table once.
+#' * **Few rows.** The edges from a target with under five rows are priced by how far their ends
+#'   moved in those rows: from half as much again as usual, down to about nothing, or to
+#'   about half where a longer path explains the movement. Such rows have no say in the shape of the
+#'   noise.
+#' * A warning names the targets whose mean and spread did not clearly change.
+#'
+#' Residuals, checks and the likelihood use each equation's own rows. [simulate()][simulate.paralingam]
+#' draws controls. [perturbation_effects()] tests the graph against the experiments, and
+#' [rank_edges()] lists the edges to follow up. Imputations cannot have `targets`.
+#'
 #' # Collinear data
 #' A variable that its parents determine, or leave under 1e-4 of its standard deviation, is no
 #' parent itself, and a warning names it. Of two duplicates that is the later column. Larger sets
@@ -40,7 +62,8 @@
 #' # Memory
 #' The correlations take 8 bytes for each variable times each that is not a sink: 3.2 GB for 20,000
 #' variables. If only some variables can be causes, such as transcription factors, name all the
-#' others as `sinks` in the prior. That saves time and memory in proportion.
+#' others as `sinks` in the prior. That saves time and memory in proportion. `targets` add one
+#' copy of the perturbed rows, and up to 260 MB.
 #'
 #' @inheritParams paralingam
 #' @param X A data frame, a matrix or a sparse Matrix with a column for each variable, the
@@ -63,7 +86,7 @@ sparse_lingam <- with_fit_options(
   function(X, ..., targets = NULL, max_parents = NULL) {
     settings <- checked_options()
     if (!is.null(max_parents)) settings$max_parents <- check_count(max_parents, "max_parents", 0)
-    check_search_memory(X, settings$prior, sparse_bytes)
+    check_search_memory(X, settings$prior, sparse_bytes, targets)
     estimate("sparse", X, settings, target_labels(targets))
   }
 )
@@ -94,10 +117,10 @@ fit_sparse <- function(data, settings, prior) {
                   is_two_valued = settings$two_valued, effective_rows = effective_rows(data),
                   unadjusted = data$unadjusted %||% data$values,
                   covariates = data$covariates %||% matrix(0, rows, 0),
-                  experiments = core_experiments(data, settings),
                   threads = threads_for(list(data$values), settings))
-  search_unrefuted(lists, data, function(lists) {
-    result <- core_fit_sparse(data$values, lists, options, settings$report)
+  search_experiments(lists, data, settings, function(lists, experiments) {
+    result <- core_fit_sparse(data$values, lists, c(options, list(experiments = experiments)),
+                              settings$report)
     if (!is.null(result$failure)) {
       fail_memory(sparse_bytes(rows, length(data$variables), sum(lists$is_sink)),
                   search_memory_advice)

@@ -11,7 +11,7 @@ perturbation_signs <- function(model, data, design) {
   size <- nrow(model$nodes)
   overview <- movement_overview(screen, causes, column_blocks(seq_len(size), nrow(design)))
   is_alone <- seq_len(size) %in% causes[lengths(perturbed[causes]) < least_shifting_rows]
-  has_long_path <- long_path_finder(model)
+  has_long_path <- long_path_finder(edges_of(model), order_of(model), size)
   function(targets, signs) {
     of_causes <- function(values) `[<-`(0 * signs$share, causes, , values)
     z <- abs(screen(targets))
@@ -51,15 +51,4 @@ relayed_movements <- function(z, overview) {
     best[from, ] <- pmax(best[from, ], pmin(z[relays$to[some], ], relays$z[some]))
   }
   best
-}
-
-# Gives a function of `targets`: whether each node has a path of two or more edges to each.
-long_path_finder <- function(model) {
-  edges <- edges_of(model)
-  backward <- list(from = edges$to, to = edges$from, estimate = rep(1, nrow(edges)))
-  function(targets) {
-    parents <- matrix(0, length(targets), nrow(model$nodes))
-    parents[cbind(match(edges$to, targets), edges$from)[edges$to %in% targets, , drop = FALSE]] <- 1
-    t(propagate(parents, backward, rev(order_of(model))) > parents)
-  }
 }

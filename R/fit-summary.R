@@ -40,8 +40,9 @@ variable_table <- function(model) {
   }
   parents <- tally(edges$to)
   predictors <- (if (is.null(edges)) parents else term_counts(model)) + lost_freedom(model)
+  if (!is.null(nodes$shifts)) predictors <- predictors + lengths(nodes$shifts)
   rows <- node_rows(model)
-  unexplained <- nodes$sigma / spreads_of(nodes)
+  unexplained <- nodes$sigma / (nodes$own_spread %||% spreads_of(nodes))
   if (is_coded(nodes)) unexplained[!has_residuals(nodes)] <- NA
   table <- data.frame(
     variable = nodes$name, parents = parents, children = tally(nodes$column[edges$from]),

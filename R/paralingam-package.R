@@ -3,6 +3,7 @@
 #' [sparse_lingam()] one from few rows, and [confounded_lingam()] one that may lack a cause.
 #' [check_assumptions()] and [check_edges()] say whether to believe it, and [bootstrap_lingam()] how
 #' stable it is. [total_effects()] and [intervention_effects()] estimate effects from it.
+#' For knockouts and other experiments, give `targets`, and see `vignette("experiments")`.
 #' `vignette("paralingam")` walks through a first fit, and `vignette("accuracy")` says how far to
 #' trust one.
 #'

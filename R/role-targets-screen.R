@@ -46,10 +46,12 @@ standard_difference <- function(x, rows, reference) {
   if (length(rows) == 0 || length(reference) < 2) {
     return(0)
   }
-  x <- scaled_predictors(cbind(x))$values
-  difference <- mean(x[rows]) - mean(x[reference])
-  error <- stats::sd(x[reference]) * sqrt(1 / length(rows) + 1 / length(reference))
-  if (isTRUE(difference != 0 && error >= 0)) difference / error else 0
+  center <- mean(x[reference])
+  difference <- mean(x[rows]) - center
+  # In units of the difference, so that no square overflows.
+  variance <- sum(((x[reference] - center) / difference)^2) / (length(reference) - 1)
+  if (difference == 0) 0 else
+    sign(difference) / sqrt(variance * (1 / length(rows) + 1 / length(reference)))
 }
 
 # How far each of the `targets` moved in its own rows, in standard errors: in its mean, or else in
@@ -60,7 +62,7 @@ own_movements <- function(data, targets) {
   vapply(targets, function(node) {
     allow_interrupt()
     rows <- perturbed[[node]]
-    reference <- setdiff(usual, rows)
+    reference <- all_but(usual, rows)
     x <- data$values[, node]
     max(abs(standard_difference(x, rows, reference)),
         if (length(rows) >= least_shifting_rows) {

@@ -25,13 +25,12 @@ is_experiment_model <- function(model) "targets" %in% model$roles
 
 # By label, the numbers of its rows.
 label_rows <- function(data, labels = sort(unique(unlist(data$conditions)), method = "radix")) {
-  members <- edges_into(data$condition, length(data$conditions))
-  owners <- rep(seq_along(data$conditions), lengths(data$conditions))
-  having <- edges_into(match(unlist(data$conditions), labels), length(labels))
-  rows <- lapply(having, function(own) {
-    sort(as.integer(unlist(members[owners[own]], use.names = FALSE)))
-  })
-  rlang::set_names(rows, as.character(labels))
+  counts <- lengths(data$conditions)[data$condition]
+  label <- match(unlist(data$conditions), labels)
+  first <- cumsum(c(1L, lengths(data$conditions)))[data$condition]
+  rows <- rep.int(seq_along(counts), counts)
+  places <- edges_into(label[sequence(counts, first)], length(labels))
+  rlang::set_names(lapply(places, function(own) rows[own]), as.character(labels))
 }
 
 # By variable, the rows that perturbed it.
@@ -39,7 +38,8 @@ perturbed_rows <- function(data) unname(label_rows(data, data$variables))
 
 # Those that target no variable.
 unperturbed_rows <- function(data) {
-  without_rows(seq_len(nrow(data$values)), unlist(if (has_targets(data)) perturbed_rows(data)))
+  owners <- rep(seq_along(data$conditions), lengths(data$conditions))
+  which(!data$condition %in% owners[unlist(data$conditions) %in% data$variables])
 }
 
 without_rows <- function(rows, left_out) if (length(left_out) > 0) rows[-left_out] else rows
@@ -152,6 +152,12 @@ with_target_summary <- function(model, data) {
     controls = sum(lengths(data$conditions)[data$condition] == 0),
     unperturbed = length(unperturbed_rows(data)), unmoved = unmoved_targets(data)
   )
+  perturbed <- perturbed_rows(data)
+  model$nodes$own_spread <- spreads_of(model$nodes)
+  for (node in which(lengths(perturbed) > 0)) {
+    own <- on_scale(model$nodes$coding[[node]], data$values[-perturbed[[node]], node])
+    model$nodes$own_spread[node] <- scaled_predictors(cbind(own))$scale
+  }
   model
 }
 

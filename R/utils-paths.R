@@ -48,6 +48,16 @@ reaches <- function(graph, targets) {
   c(spread_from(graph, t(seq_len(graph$size) %in% targets)))
 }
 
+# Gives a function of `targets`: whether each node has a path of two or more edges to each.
+long_path_finder <- function(edges, order, size) {
+  backward <- list(from = edges$to, to = edges$from, estimate = rep(1, nrow(edges)))
+  function(targets) {
+    parents <- matrix(0, length(targets), size)
+    parents[cbind(match(edges$to, targets), edges$from)[edges$to %in% targets, , drop = FALSE]] <- 1
+    t(propagate(parents, backward, rev(order)) > parents)
+  }
+}
+
 # `node`, and all that the pairs `first` and `second` join it to.
 joined_to <- function(node, first, second) {
   repeat {

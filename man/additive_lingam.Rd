@@ -30,6 +30,11 @@ additive_lingam(
 
 \item{...}{Must be empty: give options by name.}
 
+\item{targets}{What was perturbed in each row: the name of a column, or of a note on the samples
+such as one in \code{colData}, or a vector or a list with an entry for each row. An entry names
+variables, with \code{";"} between several. \code{""} and \code{NA} are controls. Any other name, such as
+"non-targeting", is a condition that perturbs no variable, and gets a warning.}
+
 \item{max_parents}{The most parents that a variable may have. By default, half the rows.}
 
 \item{curves}{\code{TRUE}, \code{FALSE}, or the names of the variables whose effects may be curves. A line
@@ -123,6 +128,11 @@ units, or on the order of the rows or the columns, apart from ties.
 Two faults of an equation can pay for false edges, so each edge must then pass one more test.
 Beside a parent with a limit, it must pay in the rows where that parent was measured. Where the
 parents' effects multiply or the spread follows the mean, it must pay once those are allowed for.
+}
+
+\section{Experiments}{
+\code{targets} work as in \code{\link[=sparse_lingam]{sparse_lingam()}}. A variable's scale and limits come from its own rows, so
+a knockout's zeros are no floor. Shifts are on that scale.
 }
 
 \section{What it cannot do}{

@@ -27,6 +27,9 @@ A data frame with a row for each edge, which prints in words and can be
 \item \code{log_ratio}, the log likelihood ratio of the edge to its reverse, and its \code{p.direction}.
 \item \code{p.curvature}, \code{p.spread} and \code{p.dependence}, which are adjusted.
 \item \code{reverse_is_simpler}: whether \code{problem} is that of the reversed edge.
+\item With \code{targets}, \code{refuted}: perturbing the cause did not move the effect, and the equation needs
+a shift to undo the edge in those rows. None is marked if shifts off target would explain so
+many. Each equation is tested in its own rows.
 }
 }
 \description{
@@ -37,7 +40,10 @@ Says of each edge what its direction rests on, and whether its residuals show a 
 \itemize{
 \item \code{"prior"}: the reverse was ruled out beforehand, by the prior, by time, or because the edge
 leads to the outcome.
-\item \code{"structure"}: every equivalent graph that the prior allows agrees, so the direction would hold
+\item \code{"experiment"}: with \code{targets}, perturbing the cause moved the effect the way that the edge
+says. Or perturbing the effect left the cause where it was, although the reverse would have
+moved it. Both are tests of means, at level \code{alpha}.
+\item \code{"structure"}: every equivalent graph that those two allow agrees, so the direction would hold
 with Gaussian noise too. Pruning a weak edge can make a structure that is not there. So a
 variable counts as a collider between two others, or as a link between them, only if their
 partial correlations with and without it say so, by a likelihood ratio at the 1\% level.

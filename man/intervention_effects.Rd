@@ -74,7 +74,8 @@ graph.
 Each subject keeps its own covariates, and its own noise in every equation. Where a value does
 not tell its noise exactly, as with a category or a value at a limit, noise that agrees with it
 is drawn many times, the same for every setting. The same call always gives the same answer, and
-leaves your random numbers alone.
+leaves your random numbers alone. With \code{targets}, the subjects are the unperturbed rows. If there
+are under ten, they are all the rows, and a perturbation counts as part of its row's noise.
 
 The estimate is the fit's own, averaged over any imputations. The interval has the percentiles of
 the same calculation in each replicate, on that replicate's rows and graph, so it respects

@@ -5,7 +5,7 @@
 \alias{paralingam-package}
 \title{paralingam: Fast, Exact Causal Discovery with 'DirectLiNGAM'}
 \description{
-Learns a causal order and a weighted graph from observational data under the linear non-Gaussian acyclic model. Gives the answer of 'DirectLiNGAM' (Shimizu and others, 2011) with far fewer pair tests, on the processor or on a 'CUDA' device, building on 'ParaLiNGAM' (Shahbazinia, Salehkaleybar and Hashemi, 2021). A sparse likelihood search takes more variables than rows, and an additive one takes curved effects, skewed variables, categories and detection limits. Takes prior knowledge, covariates, a binary or survival outcome, competing causes, multiple imputations, several groups, time series and repeated measures. Can allow for hidden common causes. Offers a bootstrap, a consensus graph, the effects of interventions with their direct and indirect parts, sensitivity to confounding, checks of the assumptions and of each edge, and conversion to and from 'bnlearn' and 'pcalg'.
+Learns a causal order and a weighted graph from observational data under the linear non-Gaussian acyclic model. Gives the answer of 'DirectLiNGAM' (Shimizu and others, 2011) with far fewer pair tests, on the processor or on a 'CUDA' device, building on 'ParaLiNGAM' (Shahbazinia, Salehkaleybar and Hashemi, 2021). A sparse likelihood search takes more variables than rows, and an additive one takes curved effects, skewed variables, categories and detection limits. Takes prior knowledge, covariates, a binary or survival outcome, competing causes, multiple imputations, several groups, time series, repeated measures and experiments with known targets. Can allow for hidden common causes. Offers a bootstrap, a consensus graph, a ranking of edges, the effects of interventions with their direct and indirect parts, sensitivity to confounding, checks of the assumptions and of each edge, and conversion to and from 'bnlearn' and 'pcalg'.
 }
 \section{Where to start}{
 
@@ -13,6 +13,7 @@ Learns a causal order and a weighted graph from observational data under the lin
 \code{\link[=sparse_lingam]{sparse_lingam()}} one from few rows, and \code{\link[=confounded_lingam]{confounded_lingam()}} one that may lack a cause.
 \code{\link[=check_assumptions]{check_assumptions()}} and \code{\link[=check_edges]{check_edges()}} say whether to believe it, and \code{\link[=bootstrap_lingam]{bootstrap_lingam()}} how
 stable it is. \code{\link[=total_effects]{total_effects()}} and \code{\link[=intervention_effects]{intervention_effects()}} estimate effects from it.
+For knockouts and other experiments, give \code{targets}, and see \code{vignette("experiments")}.
 \code{vignette("paralingam")} walks through a first fit, and \code{vignette("accuracy")} says how far to
 trust one.
 }

@@ -33,6 +33,11 @@ weights are not used.}
 
 \item{...}{Must be empty: give options by name.}
 
+\item{targets}{What was perturbed in each row: the name of a column, or of a note on the samples
+such as one in \code{colData}, or a vector or a list with an entry for each row. An entry names
+variables, with \code{";"} between several. \code{""} and \code{NA} are controls. Any other name, such as
+"non-targeting", is a condition that perturbs no variable, and gets a warning.}
+
 \item{tolerance}{Values are trusted only to within this, in the table's units. See the section on
 rounding.}
 
@@ -133,6 +138,13 @@ hazard. It is named by its level, in a prior too, so give the factor \code{label
 not mean that the risk of that cause stays the same: what raises one hazard leaves fewer subjects
 for the others. \link[=predict.paralingam]{predict()} gives the cumulative incidences. Every cause ends
 the follow-up, so states that a subject passes through are not modelled.
+}
+
+\section{Experiments}{
+With \code{targets}, the order comes from the rows that perturbed no variable, so there must be enough
+of those. Each variable's edges come from all the rows that did not target it, and the indicators
+of the conditions are candidates beside its predecessors. \code{\link[=sparse_lingam]{sparse_lingam()}} describes the model,
+and also learns directions from the experiments.
 }
 
 \section{Multiple imputation}{

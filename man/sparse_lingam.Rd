@@ -28,6 +28,11 @@ least 10 rows, and at most 30,000 variables.}
 
 \item{...}{Must be empty: give options by name.}
 
+\item{targets}{What was perturbed in each row: the name of a column, or of a note on the samples
+such as one in \code{colData}, or a vector or a list with an entry for each row. An entry names
+variables, with \code{";"} between several. \code{""} and \code{NA} are controls. Any other name, such as
+"non-targeting", is a condition that perturbs no variable, and gets a warning.}
+
 \item{max_parents}{The most parents that a variable may have. By default, half the rows.}
 
 \item{covariates}{What to adjust for: names of columns, or a one-sided formula as \code{\link[=lm]{lm()}} reads
@@ -102,6 +107,29 @@ The weights then get a normal prior, with a standard deviation of 2.5 for a stan
 and the fit warns. The direction between two such variables rests on their other edges alone.
 }
 
+\section{Experiments}{
+With \code{targets}, each equation is fitted to the rows that did not perturb its variable. That
+orients edges even under Gaussian noise, and holds for a knockout, a weak knockdown or a drug
+alike. It needs no controls. \code{vignette("experiments")} works through a screen.
+\itemize{
+\item \strong{Shifts.} A condition with five rows or more may also shift the variables that it does not
+target. Each equation buys the shifts that pay, at a little over the price of an edge. An
+\code{outcome} gets none.
+\item \strong{Refuted edges.} An edge is refuted if perturbing its cause leaves its effect where it was,
+and only a shift can undo it in those rows. A hidden common cause makes such edges. If there are
+more than shifts off target would explain, they are banned and the search runs again: up to
+eight times, and on a large table once.
+\item \strong{Few rows.} The edges from a target with under five rows are priced by how far their ends
+moved in those rows: from half as much again as usual, down to about nothing. If such rows are a
+fifth of the table, the shape of the noise is not scored.
+\item A warning names the targets whose mean and spread did not clearly change.
+}
+
+Residuals, checks and the likelihood use each equation's own rows. \link[=simulate.paralingam]{simulate()}
+draws controls. \code{\link[=perturbation_effects]{perturbation_effects()}} tests the graph against the experiments, and
+\code{\link[=rank_edges]{rank_edges()}} lists the edges to follow up. Imputations cannot have \code{targets}.
+}
+
 \section{Collinear data}{
 A variable that its parents determine, or leave under 1e-4 of its standard deviation, is no
 parent itself, and a warning names it. Of two duplicates that is the later column. Larger sets
@@ -111,7 +139,8 @@ are noticed only if the search comes upon them.
 \section{Memory}{
 The correlations take 8 bytes for each variable times each that is not a sink: 3.2 GB for 20,000
 variables. If only some variables can be causes, such as transcription factors, name all the
-others as \code{sinks} in the prior. That saves time and memory in proportion.
+others as \code{sinks} in the prior. That saves time and memory in proportion. \code{targets} add one
+copy of the perturbed rows, and up to 260 MB.
 }
 
 \examples{
