@@ -99,7 +99,8 @@ experiment_verdicts <- function(model, edges, alpha) {
       })
       # With a row or two, the edge may have been chosen for that very movement.
       tries <- if (length(perturbed[[ends[1]]]) < least_shifting_rows) ncol(recorded) else 1
-      link <- min(abs(edges$standardized[edge]), abs(stats::cor(data$values[usual, ends])[2]))
+      both <- scaled_predictors(data$values[usual, ends])$values
+      link <- min(abs(edges$standardized[edge]), abs(mean(both[, 1] * both[, 2])))
       orients[edge] <- follows_cause(moves[[1]], alpha / tries) ||
         spares_cause(moves[[2]], link, alpha)
     }

@@ -131,8 +131,11 @@ warn_of_heavy_tails <- function(models) {
   }
 }
 
+# A variable that varies only where it was set, as a dose may, has no density.
+scored_nodes <- function(model) setdiff(free_nodes(model), which(model$nodes$own_spread == 0))
+
 own_likelihood <- function(model) {
-  free <- free_nodes(model)
+  free <- scored_nodes(model)
   counts <- vapply(equations_of(model, free), function(equation) {
     sum(term_widths(equation)) + length(equation$shifts) + kind_of(equation)$extra_parameters(equation)
   }, numeric(1))
@@ -200,7 +203,7 @@ own_noise <- function(rows, node, coding, has_subject_effects) {
 
 # `of_residuals(residuals, node)` gives the log likelihood of each row's additive noise.
 summed_likelihood <- function(model, rows, of_residuals) {
-  sum(vapply(equations_of(model, free_nodes(model)), function(equation) {
+  sum(vapply(equations_of(model, scored_nodes(model)), function(equation) {
     allow_interrupt()
     scored <- which(!is.na(rows$signals[, equation$node]))
     if (length(scored) == 0) {

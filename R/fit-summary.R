@@ -47,7 +47,8 @@ variable_table <- function(model) {
   table <- data.frame(
     variable = nodes$name, parents = parents, children = tally(nodes$column[edges$from]),
     intercept = nodes$intercept, sigma = nodes$sigma,
-    r.squared = ifelse(predictors == 0, 0, 1 - unexplained^2 * (rows - predictors - 1) / rows),
+    r.squared = ifelse(predictors == 0 | (nodes$own_spread %||% 1) == 0, 0,
+                       1 - unexplained^2 * (rows - predictors - 1) / rows),
     determined = nodes$determined, gaussian = nodes$name %in% gaussian_looking(model)
   )[order_of(model), ]
   rownames(table) <- NULL

@@ -156,7 +156,7 @@ with_target_summary <- function(model, data) {
   model$nodes$own_spread <- spreads_of(model$nodes)
   for (node in which(lengths(perturbed) > 0)) {
     own <- on_scale(model$nodes$coding[[node]], data$values[-perturbed[[node]], node])
-    model$nodes$own_spread[node] <- scaled_predictors(cbind(own))$scale
+    model$nodes$own_spread[node] <- if (all(own == own[1])) 0 else column_units(cbind(own))$scale
   }
   model
 }

@@ -142,6 +142,20 @@ test_that("the likelihood counts each equation's own rows, in new rows too", {
   expect_lt(expect_caution(logLik(fit, new[-6]), "no_targets"), logLik(fit, new) - 100)
 })
 
+test_that("a dose that varies only where it was given is a cause, and has no density", {
+  withr::local_seed(1)
+  target <- rep(c("", "dose"), 200)
+  dose <- runif(400, 1, 3) * (target == "dose")
+  X <- data.frame(dose, level = dose + rnorm(400), target)
+  for (estimator in with_targets[1:2]) {
+    fit <- estimator(X, targets = "target")
+    expect_identical(arcs_of(fit), "dose level")
+    expect_near(c(logLik(fit), logLik(fit, X)) / 400, rep(-(1 + log(2 * pi)) / 2, 2), 0.1)
+    expect_identical(unique(simulate(fit, 20)$dose), 0)
+  }
+  expect_error(paralingam(X, targets = "target"), "constant in the unperturbed rows")
+})
+
 test_that("interventions are on the unperturbed rows", {
   fit <- sparse_lingam(chain_experiment(), targets = "target")
   effect <- intervention_effects(fit, list(a = 1), "d")
