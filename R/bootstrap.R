@@ -23,7 +23,7 @@
 #' the fit found repeated rows, they are drawn together by default.
 #'
 #' With `targets`, each condition is resampled within itself, so every replicate has the whole
-#' design. A condition's only row is in every replicate, and a warning says when there are many such.
+#' design. A condition's only row is in every replicate, and a warning says when many are.
 #'
 #' With imputations, each replicate draws from one of the completed tables, so the intervals carry
 #' the doubt between them.

@@ -112,7 +112,8 @@ pairs_to_test <- function(model, nodes) {
 # Over imputations, each pair keeps the test with the median p-value, or the greater of two.
 independence_table <- function(model) {
   edges <- edges_of(model)
-  tables <- lapply(residual_samples(model$nodes, edges, data_of(model)), sample_independence, model, edges)
+  samples <- residual_samples(model$nodes, edges, data_of(model))
+  tables <- lapply(samples, sample_independence, model, edges)
   allow_interrupt()
   if (is.null(model$imputations)) {
     return(do.call(rbind, tables))

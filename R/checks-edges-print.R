@@ -20,8 +20,9 @@ print.paralingam_edge_checks <- function(x, ...) {
   print_rows(table[if (nrow(table) > 20) shown else sort(shown), columns], 18)
   print_directions(table, source$alpha, is_additive)
   if (any(table$refuted)) {
-    say("! Experiments speak against ", listed(edge_texts(table)[table$refuted], 3), ": perturbing ",
-        "the cause did not move the effect. Suspect a hidden cause or the wrong direction.")
+    say("! Experiments speak against ", listed(edge_texts(table)[table$refuted], 3), ": ",
+        "perturbing the cause did not move the effect. Suspect a hidden cause or the wrong ",
+        "direction.")
   }
   print_recorded(table, source)
   print_problems(table, source$equations, is_additive)

@@ -14,7 +14,8 @@ own_edge_tests <- function(data, model, edges, is_given) {
     both <- if (is_same) own else family_view(design, edges, node, c(node, parents))
     if (!is.null(both)) tests[here, 1:3] <- all_direction_tests(both, match(node, both$members))
   }
-  whole <- list(model = model, edges = as.list(edges), into = edges_into(edges$to, nrow(model$nodes)))
+  whole <- list(model = model, edges = as.list(edges),
+                into = edges_into(edges$to, nrow(model$nodes)))
   c(as.list(as.data.frame(tests)),
     list(is_compelled = compelled_edges(whole, is_given, own_collider_evidence(design, whole))))
 }
@@ -24,7 +25,7 @@ experiment_design <- function(data, model) {
        perturbed = perturbed_rows(data)[seq_len(nrow(model$nodes))])
 }
 
-# The `rows` in which the equations of all the `nodes` hold, and their `covariates` and shifts there.
+# The `rows` in which the equations of all the `nodes` hold, and their `covariates` and shifts.
 held_rows <- function(design, nodes) {
   rows <- without_rows(seq_len(nrow(design$data$values)), unlist(design$perturbed[nodes]))
   given <- c(seq_len(covariate_count(design$data)), unique(unlist(design$observed$shifted[nodes])))

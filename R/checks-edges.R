@@ -109,7 +109,7 @@ checked_edge_table <- function(model, alpha) {
   edges <- edges_of(model)
   edges <- edges[in_causal_order(model$nodes, edges$from, edges$to), ]
   is_given <- is_ruled_out(model, edges$to, edges$from)
-  verdicts <- if (is_experiment_model(model)) experiment_verdicts(model, edges, alpha)
+  verdicts <- if (took_targets(model)) experiment_verdicts(model, edges, alpha)
   is_tried <- verdicts$orients %||% logical(nrow(edges))
   tables <- lapply(tables_of(data_of(model)), if (is.null(verdicts)) edge_tests else own_edge_tests,
                    model, edges, is_given | is_tried)

@@ -26,7 +26,8 @@ check_none_constant <- function(data, facts, where, tolerance, columns) {
        paste0("A constant tells nothing about causes or effects. `constant = \"drop\"` leaves ",
               ngettext(length(constant), "it", all), " out."),
        if (startsWith(where, " in group")) {
-         "To keep it, as for a knockout, fit that group apart from the others, with that option."
+         c("To keep it, fit that group apart from the others, with that option.",
+           "For a knockout, give all the rows to `sparse_lingam()`, with `targets`.")
        },
        if (!is.null(rounding)) paste(rounding_problem(rounding), rounding_advice(rounding, TRUE)),
        columns = constant)

@@ -38,7 +38,8 @@ is_by_experiment <- function(data, columns, values, kinds) {
   anywhere <- unlist(perturbed)
   as.logical(Map(function(column, value, kind) {
     rows <- which(data$values[, column] == value)
-    all(rows %in% if (kind == "lone" && !value %in% missing_codes) anywhere else perturbed[[column]])
+    is_effect <- kind == "lone" && !value %in% missing_codes
+    all(rows %in% if (is_effect) anywhere else perturbed[[column]])
   }, columns, values, kinds))
 }
 

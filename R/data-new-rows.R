@@ -28,7 +28,7 @@ new_dataset_for <- function(model, newdata, needed, id, time) {
   data <- parent_dataset(column_names(model), table, needed, model$levels)
   check_fitted_levels(model, data$values)
   if (!is.null(model$covariates)) data$covariates <- new_covariates(model$covariates, newdata)
-  if (is_experiment_model(model)) data <- with_new_targets(data, model, newdata)
+  if (took_targets(model)) data <- with_new_targets(data, model, newdata)
   c(data, if (has_times(model$nodes)) timing(model$nodes)$read_times(model, table, id, time))
 }
 

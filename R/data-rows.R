@@ -68,7 +68,8 @@ shared_sets <- function(nodes, data, observed) {
       fail("too_few_rows", paste0("This needs at least ", least_rows, " rows in which no variable ",
                                   "was perturbed, and there are ", length(rows), "."))
     }
-    replace(own[[1]], c("nodes", "rows", "shifted"), list(sort(unlist(across("nodes"))), rows, NULL))
+    replace(own[[1]], c("nodes", "rows", "shifted"),
+            list(sort(unlist(across("nodes"))), rows, NULL))
   })
 }
 

@@ -14,8 +14,8 @@
 #' # The prediction
 #' The targets get the values that they had in the condition, and the change goes down the edges.
 #' The shifts off target that the fit allowed for are left out, so they show as misses. Where `seen`
-#' is `TRUE`, the graph was fitted to these very rows, and agreement flatters it. For an honest test,
-#' fit without some targets' rows, and pass those and the controls as `newdata`.
+#' is `TRUE`, the graph was fitted to these very rows, and agreement flatters it. For an honest
+#' test, fit without some targets' rows, and pass those and the controls as `newdata`.
 #'
 #' @param fit A fit from [paralingam()] or one of its variants, without times or groups. It needs
 #'   `targets`, unless there is `newdata`.
@@ -81,7 +81,7 @@ check_can_be_perturbed <- function(model) {
 perturbed_dataset <- function(model, newdata, targets) {
   if (is.null(newdata) && !is.null(targets)) fail("argument", "`targets` is for `newdata`.")
   data <- if (is.null(newdata)) {
-    if (is_experiment_model(model)) data_of(model)
+    if (took_targets(model)) data_of(model)
   } else {
     newdata <- with_one_assay(newdata, model$specification$assay)
     data <- new_dataset_for(model, newdata, measured_nodes(model), NULL, NULL)
@@ -132,7 +132,8 @@ observed_changes <- function(data, design) {
     spreads <- drop(rowsum((y[members] - means[owner])^2, owner)) / (sizes - 1)
     reference <- y[design$controls %||% without_rows(seq_along(y), perturbed[[node]])]
     # Without controls, a condition is no part of its own reference.
-    is_within <- is.null(design$controls) & !seq_along(sizes) %in% design$set$from[design$set$to == node]
+    is_within <- is.null(design$controls) &
+      !seq_along(sizes) %in% design$set$from[design$set$to == node]
     count <- length(reference) - is_within * sizes
     spreads[sizes < least_shifting_rows] <- stats::var(reference)
     variances <- spreads / sizes + stats::var(reference) * (1 / count + held$leverages)

@@ -88,7 +88,7 @@ total_effects <- function(fit, from = NULL, to = NULL, ..., method = c("adjusted
 # Regression within subjects is biased, and only the weights have been corrected. Nor does a line
 # adjust for a curve. And a row that perturbs a variable cuts the paths through it.
 has_only_paths <- function(model) {
-  !is.null(model$subjects) || any(model$nodes$has_terms) || is_experiment_model(model)
+  !is.null(model$subjects) || any(model$nodes$has_terms) || took_targets(model)
 }
 
 # The `variables` among `from`, and the `columns` of the covariates among them.

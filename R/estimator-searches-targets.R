@@ -67,7 +67,8 @@ explained_discounts <- function(model, experiments) {
     is_clear <- discounts$amount > 2 * surcharges[discounts$from]
     is_step <- surcharges[edges$from] == 0 | is_among_arcs(edges, lapply(discounts, `[`, is_clear))
     has_long_path <- long_path_finder(edges[is_step, ], order_of(model), nrow(model$nodes))
-    found <- unlist(lapply(column_blocks(unique(discounts$to), nrow(model$nodes)), function(targets) {
+    blocks <- column_blocks(unique(discounts$to), nrow(model$nodes))
+    found <- unlist(lapply(blocks, function(targets) {
       here <- which(discounts$to %in% targets)
       here[has_long_path(targets)[cbind(discounts$from[here], match(discounts$to[here], targets))]]
     }))

@@ -41,8 +41,8 @@
 #'   target. Each equation buys the shifts that pay, at a little over the price of an edge. An
 #'   `outcome` gets none.
 #' * **Refuted edges.** An edge is refuted if perturbing its cause leaves its effect where it was,
-#'   and only a shift can undo it in those rows. A hidden common cause makes such edges. If there are
-#'   more than shifts off target would explain, they are banned and the search runs again: up to
+#'   and only a shift can undo it in those rows. A hidden common cause makes such edges. If there
+#'   are more than shifts off target would explain, they are banned and the search runs again: up to
 #'   eight times, and on a large table once.
 #' * **Few rows.** The edges from a target with under five rows are priced by how far their ends
 #'   moved in those rows: from half as much again as usual, down to about nothing, or to
@@ -50,9 +50,9 @@
 #'   noise.
 #' * A warning names the targets whose mean and spread did not clearly change.
 #'
-#' Residuals, checks and the likelihood use each equation's own rows. [simulate()][simulate.paralingam]
-#' draws controls. [perturbation_effects()] tests the graph against the experiments, and
-#' [rank_edges()] lists the edges to follow up. Imputations cannot have `targets`.
+#' Residuals, checks and the likelihood use each equation's own rows. Simulated rows are controls.
+#' [perturbation_effects()] tests the graph against the experiments, and [rank_edges()] lists the
+#' edges to follow up. Imputations cannot have `targets`.
 #'
 #' # Collinear data
 #' A variable that its parents determine, or leave under 1e-4 of its standard deviation, is no

@@ -101,7 +101,7 @@ new_row_columns <- function(model, newdata, id, time) {
     data <- new_dataset_for(model, newdata, present, id, time)
     residuals[, node] <- residuals_of(equations_of(model, node), observed_of(model$nodes, data))
   }
-  if (is_experiment_model(model)) {
+  if (took_targets(model)) {
     rows <- with_new_targets(new_dataset(values, names), model, newdata)
     residuals <- without_perturbed(residuals, rows)
   }

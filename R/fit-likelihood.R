@@ -137,7 +137,8 @@ scored_nodes <- function(model) setdiff(free_nodes(model), which(model$nodes$own
 own_likelihood <- function(model) {
   free <- scored_nodes(model)
   counts <- vapply(equations_of(model, free), function(equation) {
-    sum(term_widths(equation)) + length(equation$shifts) + kind_of(equation)$extra_parameters(equation)
+    sum(term_widths(equation)) + length(equation$shifts) +
+      kind_of(equation)$extra_parameters(equation)
   }, numeric(1))
   value <- model$diagnostics$log_likelihood %||%
     summed_likelihood(model, own_rows(data_of(model), model), function(residuals, node) {

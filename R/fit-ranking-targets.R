@@ -1,7 +1,7 @@
 # The signs of an edge that experiments give.
 
-# As `edge_signs()`, given those `signs` too. A target is `alone` if it has too few rows for a shift.
-# Its edges in the graph then rest on the same movements.
+# As `edge_signs()`, given those `signs` too. A target is `alone` if it has too few rows for a
+# shift. Its edges in the graph then rest on the same movements.
 perturbation_signs <- function(model, data, design) {
   perturbed <- perturbed_rows(data)
   causes <- which(lengths(perturbed) > 0)

@@ -33,7 +33,7 @@ rank_edges <- function(x, ..., most = 1e5) {
   most <- check_count(most, "most")
   boot <- if (inherits(x, "paralingam_bootstrap")) checked_bootstrap(x)
   models <- boot$models %||% models_of(x)
-  if (is.null(boot) && !is_experiment_model(models[[1]])) {
+  if (is.null(boot) && !took_targets(models[[1]])) {
     fail("no_targets", "One fit without `targets` says too little about the edges that it lacks.",
          "Pass its `bootstrap_lingam()`.")
   }
@@ -69,7 +69,7 @@ ranking_weights <- list(
 )
 
 sign_weights <- function(model, boot) {
-  experiments <- if (is_experiment_model(model)) ranking_weights$experiments
+  experiments <- if (took_targets(model)) ranking_weights$experiments
   if (is.null(boot)) experiments else
     c(ranking_weights$plain, experiments[grepl("moved", names(experiments))])
 }
@@ -80,7 +80,8 @@ best_pairs <- function(model, support, weights, most) {
   for (targets in column_blocks(variable_nodes(model$nodes), 8 * nrow(model$nodes))) {
     scores <- Reduce(`+`, Map(`*`, signs_into(targets)[names(weights)], weights))
     cells <- which(scores > if (length(best$score) == most) best$score[most] else -Inf)
-    found <- list(from = row(scores)[cells], to = targets[col(scores)[cells]], score = scores[cells])
+    found <- list(from = row(scores)[cells], to = targets[col(scores)[cells]],
+                  score = scores[cells])
     is_open <- found$from != found$to & !is_ruled_out(model, found$from, found$to)
     best <- Map(c, best, lapply(found, `[`, is_open))
     best <- lapply(best, `[`, utils::head(order(-best$score), most))
@@ -157,5 +158,6 @@ hub_signs <- function(support, count) {
   children <- c(rowsum(c(support$share, numeric(count)), c(support$from, seq_len(count))))
   usual <- mean(children)
   excess <- mean((children - usual)^2) - sum(support$share^2) / count
-  if (excess <= 0) numeric(count) else log((children + usual^2 / excess) / (usual + usual^2 / excess))
+  shape <- usual^2 / excess
+  if (excess <= 0) numeric(count) else log((children + shape) / (usual + shape))
 }

@@ -67,7 +67,7 @@ rows_a_node <- function(model, rows = model$n) {
 ordering_rows <- function(model) model$targets$unperturbed %||% model$n
 
 ordering_rows_text <- function(model) {
-  counted(ordering_rows(model), if (is_experiment_model(model)) "unperturbed row" else "row")
+  counted(ordering_rows(model), if (took_targets(model)) "unperturbed row" else "row")
 }
 
 # The variables that were put in order, and their lags.

@@ -45,7 +45,8 @@ draw_figure <- function(figure) {
   line <- graphics::par("cin")[2] * graphics::par("cex")
   title_cex <- min(1, max(0.67, min(graphics::par("fin")) / 4))
   draw <- list(graph = draw_graph, heatmap = draw_heatmap, rows = draw_rows,
-               lines = draw_lines, scatter = function(panel) draw_scatter(panel, figure))[[figure$kind]]
+               lines = draw_lines, scatter = function(panel) draw_scatter(panel, figure))
+  draw <- draw[[figure$kind]]
   for (k in seq_along(panels)) {
     top <- if (is.null(titles[[k]])) 0.04 else 1.6 * line * title_cex
     graphics::par(mai = c(0.04 + footer$height * !is_grid, 0.04, top, 0.04))

@@ -2,8 +2,8 @@
 #'
 #' Each point is one variable under one condition, in standard errors of the observed change, so
 #' that variables in any units share the axes. A right graph keeps nearly all within the grey band
-#' of two standard errors. Points up or down the middle are effects that the graph misses, and points
-#' along the horizontal are effects that it wrongly predicts.
+#' of two standard errors. Points up or down the middle are effects that the graph misses, and
+#' points along the horizontal are effects that it wrongly predicts.
 #'
 #' @param x,object The result of [perturbation_effects()], or some of its rows.
 #' @param ... Must be empty. `autoplot()` passes them on.

@@ -27,25 +27,31 @@ refuse_targets <- function(estimator) {
 
 # The `labels`, one entry for each row, and `X` without their column unless that is still `used`.
 take_targets <- function(X, targets, used = NULL) {
-  notes <- if (is_experiment(X)) sample_notes(X)
   if (!is_experiment(X)) check_tabular(X, "X")
+  taken <- list(X = X, labels = targets)
+  if (rlang::is_string(targets) && length(dim(X)) == 2) {
+    taken <- take_target_column(X, targets, used)
+  }
+  if (isS4(taken$labels) && inherits(taken$labels, "List")) taken$labels <- as.list(taken$labels)
   rows <- if (is_experiment(X)) ncol(X) else NROW(X)
-  if (rlang::is_string(targets) && is_experiment(X)) {
-    targets <- notes[[locate(targets, as.character(names(notes)), "targets", "column")]]
-  } else if (rlang::is_string(targets) && length(dim(X)) == 2) {
-    position <- locate(targets, checked_names(colnames(X), ncol(X)), "targets", "column")
-    if (is.data.frame(X)) X <- as.data.frame(X)
-    column <- if (is.data.frame(X)) X[[position]] else X[, position]
-    if (!targets %in% used) X <- without_columns(X, position)
-    targets <- column
+  if (!is_one_for_each(taken$labels, rows)) {
+    expected <- paste("a column's name, or have", counted(rows, "entry", "entries"), "(one a row)")
+    fail_argument("targets", expected, taken$labels,
+                  "Each names the variables that its row perturbed, or is \"\" or NA.")
   }
-  if (isS4(targets) && inherits(targets, "List")) targets <- as.list(targets)
-  if (!is_one_for_each(targets, rows)) {
-    fail_argument("targets",
-                  paste("a column's name, or have", counted(rows, "entry", "entries"), "(one a row)"),
-                  targets, "Each names the variables that its row perturbed, or is \"\" or NA.")
+  taken
+}
+
+take_target_column <- function(X, name, used) {
+  if (is_experiment(X)) {
+    notes <- sample_notes(X)
+    position <- locate(name, as.character(names(notes)), "targets", "column")
+    return(list(X = X, labels = notes[[position]]))
   }
-  list(X = X, labels = targets)
+  position <- locate(name, checked_names(colnames(X), ncol(X)), "targets", "column")
+  if (is.data.frame(X)) X <- as.data.frame(X)
+  list(X = if (name %in% used) X else without_columns(X, position),
+       labels = if (is.data.frame(X)) X[[position]] else X[, position])
 }
 
 is_one_for_each <- function(targets, rows) {
@@ -134,8 +140,9 @@ with_new_targets <- function(data, model, newdata, targets = NULL) {
 }
 
 warn_of_no_new_targets <- function(model, data) {
-  if (is_experiment_model(model) && !has_targets(data)) {
-    caution("no_targets", "`newdata` does not say what was perturbed, so its rows count as controls.",
+  if (took_targets(model) && !has_targets(data)) {
+    caution("no_targets",
+            "`newdata` does not say what was perturbed, so its rows count as controls.",
             "Give the fit its `targets` as a column's name, and `newdata` that column.")
   }
 }

@@ -21,7 +21,7 @@ role_targets <- function() {
 
 has_targets <- function(data) !is.null(data[["condition"]])
 
-is_experiment_model <- function(model) "targets" %in% model$roles
+took_targets <- function(model) "targets" %in% model$roles
 
 # By label, the numbers of its rows.
 label_rows <- function(data, labels = sort(unique(unlist(data$conditions)), method = "radix")) {
@@ -100,7 +100,7 @@ check_own_rows <- function(data, sizes) {
     fail("too_few_rows",
          paste0(columns_that(starved), " a target in so many rows that under ", least_rows,
                 " are left for ", ngettext(length(starved), "its equation.", "their equations.")),
-         "If a variable was set in every row, name it as `exogenous` in the prior, not as a target.",
+         "Name a variable that was set in every row as `exogenous` in the prior instead.",
          columns = starved)
   }
 }

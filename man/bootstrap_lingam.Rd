@@ -61,7 +61,7 @@ four are refused. The fit's own edges were still priced as if its rows were inde
 the fit found repeated rows, they are drawn together by default.
 
 With \code{targets}, each condition is resampled within itself, so every replicate has the whole
-design. A condition's only row is in every replicate, and a warning says when there are many such.
+design. A condition's only row is in every replicate, and a warning says when many are.
 
 With imputations, each replicate draws from one of the completed tables, so the intervals carry
 the doubt between them.

@@ -40,8 +40,8 @@ the spread of the controls.
 \section{The prediction}{
 The targets get the values that they had in the condition, and the change goes down the edges.
 The shifts off target that the fit allowed for are left out, so they show as misses. Where \code{seen}
-is \code{TRUE}, the graph was fitted to these very rows, and agreement flatters it. For an honest test,
-fit without some targets' rows, and pass those and the controls as \code{newdata}.
+is \code{TRUE}, the graph was fitted to these very rows, and agreement flatters it. For an honest
+test, fit without some targets' rows, and pass those and the controls as \code{newdata}.
 }
 
 \examples{

@@ -116,18 +116,19 @@ alike. It needs no controls. \code{vignette("experiments")} works through a scre
 target. Each equation buys the shifts that pay, at a little over the price of an edge. An
 \code{outcome} gets none.
 \item \strong{Refuted edges.} An edge is refuted if perturbing its cause leaves its effect where it was,
-and only a shift can undo it in those rows. A hidden common cause makes such edges. If there are
-more than shifts off target would explain, they are banned and the search runs again: up to
+and only a shift can undo it in those rows. A hidden common cause makes such edges. If there
+are more than shifts off target would explain, they are banned and the search runs again: up to
 eight times, and on a large table once.
 \item \strong{Few rows.} The edges from a target with under five rows are priced by how far their ends
-moved in those rows: from half as much again as usual, down to about nothing. If such rows are a
-fifth of the table, the shape of the noise is not scored.
+moved in those rows: from half as much again as usual, down to about nothing, or to
+about half where a longer path explains the movement. Such rows have no say in the shape of the
+noise.
 \item A warning names the targets whose mean and spread did not clearly change.
 }
 
-Residuals, checks and the likelihood use each equation's own rows. \link[=simulate.paralingam]{simulate()}
-draws controls. \code{\link[=perturbation_effects]{perturbation_effects()}} tests the graph against the experiments, and
-\code{\link[=rank_edges]{rank_edges()}} lists the edges to follow up. Imputations cannot have \code{targets}.
+Residuals, checks and the likelihood use each equation's own rows. Simulated rows are controls.
+\code{\link[=perturbation_effects]{perturbation_effects()}} tests the graph against the experiments, and \code{\link[=rank_edges]{rank_edges()}} lists the
+edges to follow up. Imputations cannot have \code{targets}.
 }
 
 \section{Collinear data}{

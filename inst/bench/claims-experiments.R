@@ -26,7 +26,8 @@ experiment_weight_claims <- function(tables, estimator, ...) {
   totals <- do.call(rbind, lapply(runs, `[[`, 2))
   errors <- edges$estimate / edges$truth - 1
   c(bias = mean(errors), bias_into_targets = mean(errors[edges$is_target]),
-    coverage = mean(covers(edges, edges$truth)), total_coverage = mean(covers(totals, totals$truth)))
+    coverage = mean(covers(edges, edges$truth)),
+    total_coverage = mean(covers(totals, totals$truth)))
 }
 
 # Where the model holds: the share of tables with a false alarm from each check, the share of edges

@@ -14,7 +14,7 @@ sachs_reagents <- c(aktinhib = "akt", g0076 = "pkc", psitect = "pip2", u0126 = "
                     pma = "pkc", b2camp = "pka")
 
 public_experiment <- function(name, edges = name) {
-  read <- function(name) read.csv(file.path(Sys.getenv("PARALINGAM_TEST_DATA"), paste0(name, ".csv")))
+  read <- function(name) read.csv(paste0(Sys.getenv("PARALINGAM_TEST_DATA"), "/", name, ".csv"))
   data <- read(name)
   if (!is.null(data$condition)) {
     data$target <- vapply(data$condition, function(condition) {

@@ -24,7 +24,8 @@ beside_gies <- function() {
   X <- draw_experiment(200, 1000, 30)$data
   loadNamespace("pcalg")
   ours <- median(replicate(5, seconds(sparse_lingam(X, targets = "target", threads = 2))))
-  c(times_gies = seconds(gies_edges(X, 1)) / ours, times_gies_twice = seconds(gies_edges(X, 2)) / ours)
+  c(times_gies = seconds(gies_edges(X, 1)) / ours,
+    times_gies_twice = seconds(gies_edges(X, 2)) / ours)
 }
 
 # 20,000 cells, 2,000 genes and 500 targets, in a process of its own.
@@ -72,7 +73,9 @@ for (design in chosen) {
   for (case in names(designs[[design]])) {
     figures <- signif(withr::with_seed(20261231, designs[[design]][[case]]()), 3)
     message(design, ", ", case, ": ", paste(names(figures), figures, collapse = ", "))
-    claims <- rbind(claims, data.frame(design, case, figure = names(figures), value = unname(figures)))
-    write.csv(claims[order(match(claims$design, names(designs))), ], arguments[1], row.names = FALSE)
+    claims <- rbind(claims, data.frame(design, case, figure = names(figures),
+                                       value = unname(figures)))
+    write.csv(claims[order(match(claims$design, names(designs))), ], arguments[1],
+              row.names = FALSE)
   }
 }

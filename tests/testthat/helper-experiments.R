@@ -35,6 +35,7 @@ experiment_objects <- function() {
   target <- rep(c("", "a", "b", "c"), c(90, 30, 30, 30))
   X <- chain_experiment(target, skewed_noise, list(e = 3 * (target == "a")))
   fit <- quiet(sparse_lingam(X, targets = "target"))
-  list(screen = fit, screen_boot = quiet(bootstrap_lingam(fit, 4)), screen_checks = check_edges(fit),
-       perturbations = perturbation_effects(fit), ranking = rank_edges(fit))
+  list(screen = fit, screen_boot = quiet(bootstrap_lingam(fit, 4)),
+       screen_checks = check_edges(fit), perturbations = perturbation_effects(fit),
+       ranking = rank_edges(fit))
 }

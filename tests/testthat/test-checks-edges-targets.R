@@ -10,7 +10,8 @@ test_that("an experiment on either end orients an edge, and so do those before i
 
 test_that("perturbed rows and shifts raise no alarm, and a curve in the other rows does", {
   target <- rep(c("a", "b", "c", "d"), 200)
-  X <- chain_experiment(target, skewed_noise, list(c = 3 * (target == "d"), e = 3 * (target == "d")))
+  shift <- 3 * (target == "d")
+  X <- chain_experiment(target, skewed_noise, list(c = shift, e = shift))
   fit <- sparse_lingam(X, targets = "target")
   checks <- check_edges(fit)
   expect_identical(checks$problem, rep("none", 3))

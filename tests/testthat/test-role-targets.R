@@ -82,7 +82,7 @@ test_that("a knockout's zeros are no floor and no code, and categories can be sh
   expect_identical(subset(variable_types(fit), variable == "b")$lower, -Inf)
   expect_true("e.a" %in% names(shifts_of(fit)))
   shares <- predict(fit, X, "e", type = "probability")[, "e.b"]
-  expect_near(tapply(shares, X$target == "a", mean), tapply(X$e == "b", X$target == "a", mean), 0.01)
+  expect_near(tapply(shares - (X$e == "b"), X$target == "a", mean), c(0, 0), 0.01)
 })
 
 test_that("priors and a limit on parents hold, and a shift is no parent", {
