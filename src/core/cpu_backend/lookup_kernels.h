@@ -1,5 +1,7 @@
 // The float32 screens for AVX-512, where one instruction reads a table of 32 that lies in two
 // registers. Cubics from such tables take about half the instructions of exponentials.
+//
+// Finding an interval is a long chain of instructions, so the screens do it one vector ahead.
 #pragma once
 
 #include <immintrin.h>
@@ -61,9 +63,20 @@ PARALINGAM_INLINE Floats cubic_at(const CubicTable& table, __m512i interval, Flo
   return _mm512_fmadd_ps(sum, size, term(table, 0, interval));
 }
 
-PARALINGAM_INLINE void add_integrands(const CubicTables& tables, Floats u, bool is_first,
+struct Located {
+  Floats u;
+  __m512i interval;
+};
+
+PARALINGAM_INLINE Located locate(Floats u) { return {u, interval_of(tabled_size(u))}; }
+
+PARALINGAM_INLINE Located locate_residual(const float* x, const float* y, float slope, float gain) {
+  return locate(gain * (load(x) - slope * load(y)));
+}
+
+PARALINGAM_INLINE void add_integrands(const CubicTables& tables, Located value, bool is_first,
                                       LaneMoments& sums) {
-  const __m512i interval = interval_of(tabled_size(u));
+  const auto [u, interval] = value;
   const Floats size = magnitude<float>(u);
   const Floats even = cubic_at(tables.log_cosh, interval, size);
   const Floats odd = u * cubic_at(tables.bell, interval, size);
@@ -84,6 +97,9 @@ PARALINGAM_TARGET inline std::array<Moments, 2> screen_directly(FloatPair pair, 
   const CubicTables& tables = cubic_tables();
   const auto slope = static_cast<float>(c);
   const auto gain = static_cast<float>(1 / std::sqrt(1 - c * c));
+  const std::size_t last = round_up(rows, kRowStep) - kLanes<float>;
+  Located of_x = locate_residual(x, y, slope, gain);
+  Located of_y = locate_residual(y, x, slope, gain);
   MomentTotals totals[2] = {};
   for (std::size_t block = 0; block < rows; block += kFloatBlock) {
     LaneMoments sums[2] = {};
@@ -92,10 +108,13 @@ PARALINGAM_TARGET inline std::array<Moments, 2> screen_directly(FloatPair pair, 
       PARALINGAM_UNROLL
       for (std::size_t k = 0; k < kRowStep; k += kLanes<float>) {
         upcoming.fetch(row + k, kLanes<float>);
-        const Floats first = load(x + row + k);
-        const Floats second = load(y + row + k);
-        add_integrands(tables, gain * (first - slope * second), k == 0, step[0]);
-        add_integrands(tables, gain * (second - slope * first), k == 0, step[1]);
+        const std::size_t ahead = std::min(row + k + kLanes<float>, last);
+        const Located next_of_x = locate_residual(x + ahead, y + ahead, slope, gain);
+        const Located next_of_y = locate_residual(y + ahead, x + ahead, slope, gain);
+        add_integrands(tables, of_x, k == 0, step[0]);
+        add_integrands(tables, of_y, k == 0, step[1]);
+        of_x = next_of_x;
+        of_y = next_of_y;
       }
       PARALINGAM_UNROLL
       for (std::size_t k = 0; k < 2; ++k) {
@@ -122,7 +141,7 @@ PARALINGAM_TARGET inline ColumnSummary summarize_column(const float* x, std::siz
       PARALINGAM_UNROLL
       for (std::size_t k = 0; k < kRowStep; k += kLanes<float>) {
         const Floats u = load(x + row + k);
-        add_integrands(tables, u, k == 0, step);
+        add_integrands(tables, locate(u), k == 0, step);
         fifths += fifth_power(u);
       }
       sums = {sums.log_cosh + step.log_cosh, sums.gauss + step.gauss};
@@ -151,14 +170,27 @@ PARALINGAM_INLINE Floats times_sign_of(Floats value, Floats other) {
                                 _mm512_castps_si512(_mm512_set1_ps(-0.0F)), kFirstXorBothOthers));
 }
 
-PARALINGAM_INLINE void add_step(const CubicTables& tables, Floats start, Floats d,
-                                LaneMoments& sums) {
+struct LocatedStep {
+  Floats d;
+  // d times the sign of the step's middle, whose size is m.
+  Floats signed_d;
+  Floats m;
+  __m512i interval;
+};
+
+PARALINGAM_INLINE LocatedStep locate_step(const float* x, const float* y, Step step) {
+  const Floats start = load(x);
+  const Floats d = step.stretch * start - step.slope * load(y);
   const Floats middle = start + static_cast<float>(kCubicStepUnit / 2) * d;
   const Floats m = tabled_size(middle);
-  const __m512i interval = interval_of(m);
+  return {d, times_sign_of(d, middle), m, interval_of(m)};
+}
+
+PARALINGAM_INLINE void add_step(const CubicTables& tables, LocatedStep step, LaneMoments& sums) {
+  const auto [d, signed_d, m, interval] = step;
   const Floats even = d * d + m * m;
   const Floats odd = even - static_cast<float>(2.0 / 3) * (m * m);
-  sums.log_cosh += times_sign_of(d, middle) * cubic_mean(tables.tanh, interval, m, even, odd);
+  sums.log_cosh += signed_d * cubic_mean(tables.tanh, interval, m, even, odd);
   sums.gauss += d * cubic_mean(tables.gauss_slope, interval, m, even, odd);
 }
 
@@ -167,15 +199,21 @@ PARALINGAM_TARGET inline std::array<Moments, 2> screen_differences(FloatPair pai
   const auto [x, y] = pair;
   const CubicTables& tables = cubic_tables();
   const Step step(c, kCubicStepUnit);
+  const std::size_t last = round_up(rows, kRowStep) - kLanes<float>;
+  LocatedStep of_x = locate_step(x, y, step);
+  LocatedStep of_y = locate_step(y, x, step);
   MomentTotals totals[2] = {};
   for (std::size_t block = 0; block < rows; block += kFloatBlock) {
     LaneMoments sums[2] = {};
     for (std::size_t row = block; row < std::min(block + kFloatBlock, rows); row += kLanes<float>) {
       upcoming.fetch(row, kLanes<float>);
-      const Floats first = load(x + row);
-      const Floats second = load(y + row);
-      add_step(tables, first, step.stretch * first - step.slope * second, sums[0]);
-      add_step(tables, second, step.stretch * second - step.slope * first, sums[1]);
+      const std::size_t ahead = std::min(row + kLanes<float>, last);
+      const LocatedStep next_of_x = locate_step(x + ahead, y + ahead, step);
+      const LocatedStep next_of_y = locate_step(y + ahead, x + ahead, step);
+      add_step(tables, of_x, sums[0]);
+      add_step(tables, of_y, sums[1]);
+      of_x = next_of_x;
+      of_y = next_of_y;
     }
     totals[0].add(sums[0]);
     totals[1].add(sums[1]);
