@@ -41,7 +41,7 @@ class ResidualColumns {
   Correlations correlations() const { return correlations_.view(); }
   const std::vector<ColumnSummary>& summaries() const { return summaries_; }
   const float* copy(Variable variable) const { return rounded_[variable]; }
-  Wear wear(Variable variable) const { return wear_[variable]; }
+  const Wear& wear(Variable variable) const { return wear_[variable]; }
 
   // Notes that the copy is in use. False if it has been neglected, and must first be restored.
   bool use_copy(Variable variable) {

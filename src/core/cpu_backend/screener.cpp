@@ -44,20 +44,17 @@ void Screener::screen(const std::vector<Pair>& pairs, std::vector<Estimate>& sta
 
 const NextSummaries& Screener::summaries_after(Variable root) {
   const std::vector<ColumnSummary>& summaries = columns_.summaries();
-  const Correlations correlation = columns_.correlations();
   next_summaries_.assign(summaries.size(), std::nullopt);
   for (const Measured& test : measured_) {
     const auto [i, j] = test.pair;
     if ((i != root && j != root) || test.screen == Screen::kNone) continue;
     const Variable other = i == root ? j : i;
     const Moments moments = test.moments[i == root ? 1 : 0];
-    const Moments error =
-        screen_error(test.screen, correlation(i, j), summaries[i], summaries[j], error_of(test));
     if (test.screen == Screen::kDirect) {
-      next_summaries_[other] = {moments, error - kernels_.error.moment};
+      next_summaries_[other] = {moments, test.error - kernels_.error.moment};
     } else {
       next_summaries_[other] = {summaries[other].moments + moments,
-                                columns_.wear(other).drift + error};
+                                columns_.wear(other).drift + test.error};
     }
   }
   return next_summaries_;
@@ -73,6 +70,21 @@ bool Screener::can_be_rough(double c, const ColumnSummary& x, const ColumnSummar
          kRoughAllowance * weight.log_cosh * (kStepError + rough.slope.log_cosh) * kFloatRounding;
 }
 
+// The rows of the tests in between have pushed these out of the cache. GCC would drop a call that
+// only prefetches.
+__attribute__((always_inline)) inline void Screener::fetch_facts(Pair pair) const {
+  const Correlations correlation = columns_.correlations();
+  __builtin_prefetch(correlation.triangle + triangle_index(pair.first, pair.second), 0, 2);
+  for (const Variable variable : {pair.first, pair.second}) {
+    const double* loadings = correlation.loadings + variable * correlation.stride;
+    __builtin_prefetch(loadings, 0, 2);
+    __builtin_prefetch(loadings + correlation.roots, 0, 2);
+    __builtin_prefetch(correlation.gains + variable, 0, 2);
+    __builtin_prefetch(&columns_.summaries()[variable], 0, 2);
+    __builtin_prefetch(&columns_.wear(variable), 0, 2);
+  }
+}
+
 Estimate Screener::screen_one(Pair pair, Pair next, Measured& measured) const {
   const auto [i, j] = pair;
   const Correlations correlation = columns_.correlations();
@@ -86,18 +98,19 @@ Estimate Screener::screen_one(Pair pair, Pair next, Measured& measured) const {
         is_surely_determined(residual_deviation(c).most, std::min(x.headroom, y.headroom));
     return {0, is_zero ? 0 : kUnbounded};
   }
-  __builtin_prefetch(correlation.triangle + triangle_index(next.first, next.second), 0, 2);
+  fetch_facts(next);
   const FloatPair copies = {columns_.copy(i), columns_.copy(j)};
   const FloatPair upcoming = rows_ > kMostFetchedRows
                                  ? FloatPair{copies.x + kRowsAhead, copies.y + kRowsAhead}
                                  : FloatPair{columns_.copy(next.first), columns_.copy(next.second)};
-  measured.is_rough = measured.screen == Screen::kDifference && can_be_rough(c, x, y);
-  const auto differences =
-      measured.is_rough ? kernels_.screen_roughly : kernels_.screen_differences;
+  const bool is_rough = measured.screen == Screen::kDifference && can_be_rough(c, x, y);
+  const KernelError& error = is_rough ? kernels_.rough_error : kernels_.error;
+  const auto differences = is_rough ? kernels_.screen_roughly : kernels_.screen_differences;
   const auto kernel = measured.screen == Screen::kDirect ? kernels_.screen_directly : differences;
+  const Wear wear = worse(columns_.wear(i), columns_.wear(j));
+  measured.error = screen_error(measured.screen, c, x, y, error);
   measured.moments = kernel(copies, rows_, c, upcoming);
-  return screened_pair(c, x, y, measured.moments[0], measured.moments[1], error_of(measured),
-                       worse(columns_.wear(i), columns_.wear(j)), tolerance_);
+  return screened_pair(c, x, y, measured.moments[0], measured.moments[1], error, wear, tolerance_);
 }
 
 }  // namespace paralingam

@@ -31,15 +31,13 @@ class Screener {
   struct Measured {
     Pair pair;
     Screen screen;
-    bool is_rough;
     std::array<Moments, 2> moments;
+    Moments error;
   };
 
   Estimate screen_one(Pair pair, Pair next, Measured& measured) const;
   bool can_be_rough(double c, const ColumnSummary& x, const ColumnSummary& y) const;
-  const KernelError& error_of(const Measured& measured) const {
-    return measured.is_rough ? kernels_.rough_error : kernels_.error;
-  }
+  void fetch_facts(Pair pair) const;
 
   const ResidualColumns& columns_;
   std::size_t rows_;
