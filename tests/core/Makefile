@@ -21,7 +21,7 @@ JOINED_suite := harness.cpp reference.cpp cases.cpp test_conformance.cpp
 JOINED_host := $(filter-out $(JOINED_order), \
   $(wildcard $(patsubst %,$(CORE)/%/*.cpp,edges fit sparse checks rcd))) \
   subjects_cpu.cpp test_thread_pool.cpp test_fit.cpp test_adaptive_lasso.cpp test_adjustment.cpp \
-  test_dependence.cpp test_cubic_tables.cpp test_screen_kernels.cpp
+  test_dependence.cpp test_cubic_tables.cpp test_screen_kernels.cpp test_pace.cpp
 JOINED_algebra := $(wildcard $(patsubst %,$(CORE)/%/*.cpp,algebra effects ica)) test_algebra.cpp
 JOINED_sparse_tests := test_sparse.cpp test_local_scores.cpp test_order_search.cpp
 JOINED_additive := $(wildcard $(CORE)/additive/*.cpp) test_additive.cpp

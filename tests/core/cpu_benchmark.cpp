@@ -120,6 +120,9 @@ class TimedBackend final : public Backend {
     return timed([&] { return inner_.finish(); });
   }
   Batching batching(std::size_t remaining) const override { return inner_.batching(remaining); }
+  void share_out(std::size_t count, const std::function<void(std::size_t)>& task) override {
+    timed([&] { inner_.share_out(count, task); });
+  }
 
   double seconds = 0;
   std::size_t batches = 0;

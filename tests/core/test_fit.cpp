@@ -44,6 +44,20 @@ TEST(best_first_needs_few_pair_tests) {
   CHECK(fit(data, 2).ordered.groups[0].pair_tests < 2 * 100 * 100);
 }
 
+// Wide enough for threads to share the guesses and the choice of partners.
+TEST(best_first_gives_the_threshold_order_when_threads_choose_its_tests) {
+  const Data data = simulate(256, 150, Graph::kRandom, 2);
+  Gpu gpu;
+  Monitor silent;
+  FitOptions options;
+  options.search = SearchKind::kThreshold;
+  const CausalOrder expected = fit_tables({data.table()}, options, gpu, silent).ordered.groups[0];
+  const Fit shared = fit(data, 3);
+  CHECK(shared.threads > 1);
+  CHECK(shared.ordered.groups[0].order == expected.order);
+  CHECK(shared.ordered.groups[0].pair_tests == fit(data, 3).ordered.groups[0].pair_tests);
+}
+
 TEST(multiples_add_few_pair_tests) {
   const Data alone = simulate(1024, 60, Graph::kSparse, 1);
   Data repeated(alone.rows, 5 * alone.columns);

@@ -78,11 +78,15 @@ class CpuBackend final : public Backend {
   Batching batching(std::size_t remaining) const override {
     const std::size_t threads = pool_.threads();
     // Short tests can better afford to be wasted than to wait for another round.
-    const double growth = columns_.grain() > 2 ? 0.5 : 0.25;
+    const double growth = rows_ > kManyRows ? 0.25 : 0.5;
     const std::size_t each =
         rows_ > kManyRows ? 1 : 4 * std::min<std::size_t>(divide_up(columns_.grain(), 2), 4);
     const std::size_t least = threads == 1 ? std::min<std::size_t>(each, 4) : threads * each;
     return {std::max(least, remaining / (threads == 1 ? 64 : 24)), least, growth, true};
+  }
+
+  void share_out(std::size_t count, const std::function<void(std::size_t)>& task) override {
+    pool_.run(count, 1, task);
   }
 
  private:

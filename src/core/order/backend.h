@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -21,7 +22,7 @@ struct ExactResidual {
 
 // How a search should trade wasted tests against round trips.
 struct Batching {
-  // Tests to gather before running them.
+  // Tests to gather before running them, for a search that cannot tell how many it needs.
   std::size_t size;
   // Fewer than this would leave threads idle.
   std::size_t least;
@@ -80,6 +81,11 @@ class Backend {
   virtual Loadings finish() = 0;
 
   virtual Batching batching(std::size_t remaining) const = 0;
+
+  // Lends the search any threads that it has, for task(0), ..., task(count - 1).
+  virtual void share_out(std::size_t count, const std::function<void(std::size_t)>& task) {
+    for (std::size_t index = 0; index < count; ++index) task(index);
+  }
 
   virtual std::unique_ptr<Workers> make_workers() { return nullptr; }
 };

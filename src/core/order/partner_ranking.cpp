@@ -12,6 +12,9 @@ constexpr double kChangedShare = 0.93;
 constexpr std::size_t kMostChanged = 16;
 // Past this correlation, a result says more than a guess even after a change.
 constexpr double kLastingCorrelation = 0.1;
+// Less work than this would not pay for handing it to a thread.
+constexpr std::size_t kFewestSharedGuesses = 128;
+constexpr std::size_t kFewestSharedPicks = 48;
 constexpr std::size_t kBlock = 64;
 constexpr std::size_t kVector = 16;
 
@@ -50,7 +53,7 @@ PartnerRanking::PartnerRanking(const std::vector<ColumnSummary>& summaries)
 void PartnerRanking::set(Variable variable, Variable partner, Rank rank) {
   ranks_[variable * ranks_per_row_ + partner] = rank;
   Rank& ceiling = ceilings_[variable * ceilings_per_row_ + partner / kBlock];
-  ceiling = std::max(ceiling, rank);
+  if (rank > ceiling) ceiling = rank;
 }
 
 // To first order, I is the correlation times the roots of the negentropies. The constants were
@@ -80,30 +83,62 @@ void PartnerRanking::rank_untested(const Scoreboard& board, Backend& backend) {
   }
 }
 
-void PartnerRanking::rank_changed(const Scoreboard& board, Backend& backend) {
-  const std::vector<ColumnSummary>& summaries = backend.summaries();
-  const Correlations correlation = backend.correlations();
-  if (ranked_.empty()) ranked_ = board.remaining();
+std::vector<PartnerRanking::Change> PartnerRanking::take_changes(
+    const Variables& remaining, const std::vector<ColumnSummary>& summaries) {
+  if (ranked_.empty()) ranked_ = remaining;
   auto known = ranked_.begin();
-  std::size_t changed = 0;
-  for (const Variable i : board.remaining()) {
+  std::vector<Change> changes;
+  std::size_t shrunk = 0;
+  for (const Variable i : remaining) {
     while (known != ranked_.end() && *known < i) ++known;
     const bool is_new = known == ranked_.end() || *known != i;
     if (!is_new &&
-        (changed == kMostChanged || summaries[i].headroom > kChangedShare * headrooms_[i])) {
+        (shrunk == kMostChanged || summaries[i].headroom > kChangedShare * headrooms_[i])) {
       continue;
     }
-    changed += is_new ? 0 : 1;
+    shrunk += is_new ? 0 : 1;
     headrooms_[i] = summaries[i].headroom;
     negentropies_[i] = negentropy(summaries[i].moments);
-    for (const Variable j : board.remaining()) {
-      if (j == i) continue;
-      const double c = correlation(i, j);
-      if (is_new || !was_tested(i, j) || std::fabs(c) < kLastingCorrelation)
-        guess(board, {i, j}, c);
-    }
+    changes.push_back({i, is_new});
   }
-  ranked_ = board.remaining();
+  ranked_ = remaining;
+  return changes;
+}
+
+void PartnerRanking::rank_changed(const Scoreboard& board, Backend& backend) {
+  const std::vector<Change> changes = take_changes(board.remaining(), backend.summaries());
+  if (changes.empty()) return;
+  const Correlations correlation = backend.correlations();
+  const auto rank_again = [&](Change change, Variable j) {
+    const double c = correlation(change.variable, j);
+    if (change.is_new || !was_tested(change.variable, j) || std::fabs(c) < kLastingCorrelation) {
+      guess(board, {change.variable, j}, c);
+    }
+  };
+  Variables unchanged;
+  unchanged.reserve(board.remaining().size());
+  auto next = changes.begin();
+  for (const Variable j : board.remaining()) {
+    if (next == changes.end() || next->variable != j) {
+      unchanged.push_back(j);
+      continue;
+    }
+    for (auto other = changes.begin(); other != next; ++other) {
+      rank_again({other->variable, other->is_new || next->is_new}, j);
+    }
+    ++next;
+  }
+  // A task has whole blocks of partners, so no two write one ceiling.
+  const std::size_t guesses_in_block =
+      divide_up(changes.size() * unchanged.size() + 1, ranks_per_row_ / kBlock);
+  const std::size_t width = kBlock * divide_up(kFewestSharedGuesses, guesses_in_block);
+  backend.share_out(divide_up(ranks_per_row_, width), [&](std::size_t task) {
+    const auto first = std::lower_bound(unchanged.begin(), unchanged.end(), task * width);
+    const auto last = std::lower_bound(first, unchanged.end(), (task + 1) * width);
+    for (auto j = first; j != last; ++j) {
+      for (const Change change : changes) rank_again(change, *j);
+    }
+  });
 }
 
 std::size_t PartnerRanking::highest_block(Variable variable) {
@@ -128,19 +163,24 @@ Variable PartnerRanking::best_partner(const Scoreboard& board, Variable variable
   }
 }
 
-void PartnerRanking::best_partners(const Scoreboard& board, std::vector<Pair>& pairs) {
-  // The kernels have pushed the ranks out of every cache since they were last read.
-  if (ranks_per_row_ > 2 * kBlock) {
-    for (const Variable variable : board.candidates()) {
-      const Rank* block = &ranks_[variable * ranks_per_row_ + highest_block(variable) * kBlock];
+void PartnerRanking::best_partners(const Scoreboard& board, Backend& backend,
+                                   std::vector<Pair>& pairs) {
+  const Variables& candidates = board.candidates();
+  pairs.resize(candidates.size());
+  backend.share_out(divide_up(candidates.size(), kFewestSharedPicks), [&](std::size_t task) {
+    const std::size_t first = task * kFewestSharedPicks;
+    const std::size_t last = std::min(first + kFewestSharedPicks, candidates.size());
+    // The kernels have pushed the ranks out of every cache since they were last read.
+    for (std::size_t k = first; k < last && ranks_per_row_ > 2 * kBlock; ++k) {
+      const Rank* block =
+          &ranks_[candidates[k] * ranks_per_row_ + highest_block(candidates[k]) * kBlock];
       __builtin_prefetch(block);
       __builtin_prefetch(block + kBlock - 1);
     }
-  }
-  pairs.clear();
-  for (const Variable variable : board.candidates()) {
-    pairs.push_back({variable, best_partner(board, variable)});
-  }
+    for (std::size_t k = first; k < last; ++k) {
+      pairs[k] = {candidates[k], best_partner(board, candidates[k])};
+    }
+  });
 }
 
 bool PartnerRanking::did_more_harm(Pair pair, double harm) const {
@@ -148,16 +188,39 @@ bool PartnerRanking::did_more_harm(Pair pair, double harm) const {
          ranks_[pair.first * ranks_per_row_ + pair.second] > rank_of(static_cast<float>(harm));
 }
 
-void PartnerRanking::request_best(Scoreboard& board, Variable variable, std::size_t count) {
-  if (count >= board.unrequested(variable)) {
-    board.request_all(variable);
-    return;
-  }
-  while (count > 0) {
+Variable PartnerRanking::take_best(const Scoreboard& board, Variable variable) {
+  for (;;) {
     const Variable partner = best_partner(board, variable);
     ranks_[variable * ranks_per_row_ + partner] = 0;
-    if (board.request(variable, partner)) --count;
+    if (!board.is_requested(variable, partner)) return partner;
   }
+}
+
+void PartnerRanking::request_best(Scoreboard& board, Variable variable) {
+  if (board.unrequested(variable) > 0) board.request(variable, take_best(board, variable));
+}
+
+void PartnerRanking::request_best(Scoreboard& board, Backend& backend,
+                                  const std::vector<Grant>& grants) {
+  picks_.clear();
+  task_starts_.assign(1, 0);
+  for (const auto [variable, count] : grants) {
+    if (count >= board.unrequested(variable)) board.request_all(variable);
+  }
+  for (const auto [variable, count] : grants) {
+    picks_.insert(picks_.end(), std::min(count, board.unrequested(variable)), {variable, variable});
+    // One variable's picks stay in one task, since each changes its ranks.
+    if (picks_.size() >= task_starts_.back() + kFewestSharedPicks) {
+      task_starts_.push_back(picks_.size());
+    }
+  }
+  if (picks_.size() > task_starts_.back()) task_starts_.push_back(picks_.size());
+  backend.share_out(task_starts_.size() - 1, [&](std::size_t task) {
+    for (std::size_t k = task_starts_[task]; k < task_starts_[task + 1]; ++k) {
+      picks_[k].second = take_best(board, picks_[k].first);
+    }
+  });
+  for (const auto [variable, partner] : picks_) board.request(variable, partner);
 }
 
 void PartnerRanking::learn(const Scoreboard& board) {

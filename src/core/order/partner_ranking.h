@@ -14,6 +14,11 @@ namespace paralingam {
 // scale, and each block of 64 has a ceiling, so the best partner is found in two short scans.
 class PartnerRanking {
  public:
+  struct Grant {
+    Variable variable;
+    std::size_t count;
+  };
+
   explicit PartnerRanking(const std::vector<ColumnSummary>& summaries);
 
   void rank_untested(const Scoreboard& board, Backend& backend);
@@ -23,13 +28,16 @@ class PartnerRanking {
   void rank_changed(const Scoreboard& board, Backend& backend);
 
   // Each candidate with its most promising partner, before any test has been requested.
-  void best_partners(const Scoreboard& board, std::vector<Pair>& pairs);
+  void best_partners(const Scoreboard& board, Backend& backend, std::vector<Pair>& pairs);
 
   // Whether the second, when last tested, hurt the first by more than `harm`.
   bool did_more_harm(Pair pair, double harm) const;
 
-  // Requests the `count` most promising tests that `variable` has left.
-  void request_best(Scoreboard& board, Variable variable, std::size_t count);
+  // Requests the most promising test that `variable` has left, if any.
+  void request_best(Scoreboard& board, Variable variable);
+
+  // The same for `count` tests of each variable, which may have only one grant.
+  void request_best(Scoreboard& board, Backend& backend, const std::vector<Grant>& grants);
 
   // Takes in the results of an iteration.
   void learn(const Scoreboard& board);
@@ -38,11 +46,19 @@ class PartnerRanking {
   // 0 is a partner that has been taken or is gone. Odd ranks are results, even ones guesses.
   using Rank = std::uint8_t;
 
+  struct Change {
+    Variable variable;
+    bool is_new;
+  };
+
+  std::vector<Change> take_changes(const Variables& remaining,
+                                   const std::vector<ColumnSummary>& summaries);
   void set(Variable variable, Variable partner, Rank rank);
   void guess(const Scoreboard& board, Pair pair, double correlation);
   bool was_tested(Variable i, Variable j) const { return ranks_[i * ranks_per_row_ + j] % 2 == 1; }
   std::size_t highest_block(Variable variable);
   Variable best_partner(const Scoreboard& board, Variable variable);
+  Variable take_best(const Scoreboard& board, Variable variable);
 
   std::size_t ranks_per_row_;
   std::size_t ceilings_per_row_;
@@ -54,6 +70,8 @@ class PartnerRanking {
   std::vector<double> headrooms_;
   // The variables that remained when rank_changed() last ran.
   Variables ranked_;
+  std::vector<Pair> picks_;
+  std::vector<std::size_t> task_starts_;
 };
 
 }  // namespace paralingam

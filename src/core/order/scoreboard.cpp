@@ -17,6 +17,7 @@ Scoreboard::Scoreboard(std::vector<Residuals>& groups, bool groups_multiples, Mo
       roles_(is_entrant_.size()),
       scores_(roles_.size()),
       requests_(roles_.size()),
+      members_(roles_.size()),
       requested_(triangle_size(roles_.size())),
       statistics_(groups.size()) {
   pending_.reserve(roles_.size());
@@ -37,6 +38,7 @@ void Scoreboard::begin(const Variables& remaining, const Variables& candidates) 
     if (multiples_.head(variable) == variable) remaining_.push_back(variable);
     scores_[variable] = {};
     requests_[variable] = 0;
+    members_[variable] = static_cast<unsigned>(multiples_.size(variable));
   }
   leader_ = {};
   keep_only(candidates);
@@ -58,7 +60,7 @@ void Scoreboard::keep_only(const Variables& candidates) {
 }
 
 bool Scoreboard::request(Variable i, Variable j) {
-  if (i == j || requested_[triangle_index(i, j)]) return false;
+  if (i == j || is_requested(i, j)) return false;
   requested_[triangle_index(i, j)] = true;
   ++requests_[i];
   ++requests_[j];
@@ -85,8 +87,10 @@ void Scoreboard::run_pending() {
     PartialScore first{};
     PartialScore second{};
     const auto [i, j] = pending_[k];
+    const bool has_sets = members_of(i) > 1 || members_of(j) > 1;
     for (std::size_t g = 0; g < groups_.size(); ++g) {
-      const Estimate statistic = multiples_.cover({i, j}, statistics_[g][k]);
+      const Estimate statistic =
+          has_sets ? multiples_.cover({i, j}, statistics_[g][k]) : statistics_[g][k];
       add_weighted(first, harm_to_first(statistic),
                    weights_[g] * static_cast<double>(members_of(j)));
       add_weighted(second, harm_to_second(statistic),

@@ -36,7 +36,7 @@ class Scoreboard {
 
   // Whether root() needs a search first.
   bool is_contested() const { return entrants_ > 1 && remaining_.size() > 1; }
-  std::size_t members_of(Variable variable) const { return multiples_.size(variable); }
+  std::size_t members_of(Variable variable) const { return members_[variable]; }
   const Variables& remaining() const { return remaining_; }
   const Variables& candidates() const { return candidates_; }
   const std::vector<Result>& results() const { return results_; }
@@ -55,6 +55,8 @@ class Scoreboard {
 
   // It could still be the root, and has partners left.
   bool is_open(Variable variable) const { return unrequested(variable) > 0 && can_win(variable); }
+
+  bool is_requested(Variable i, Variable j) const { return requested_[triangle_index(i, j)]; }
 
   // Queues a test, which will serve both variables. False if it was requested before.
   bool request(Variable i, Variable j);
@@ -92,6 +94,8 @@ class Scoreboard {
   std::vector<Role> roles_;
   std::vector<PartialScore> scores_;
   std::vector<unsigned> requests_;
+  // The sizes of the sets, which every test reads, in few cache lines.
+  std::vector<unsigned> members_;
   // By triangle_index().
   std::vector<bool> requested_;
   std::vector<Pair> pending_;
