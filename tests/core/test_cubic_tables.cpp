@@ -1,6 +1,7 @@
 // The errors that cpu/cubic_tables.h states, with the arithmetic of cpu/lookup_kernels.h written
 // for one number, so that any processor can check them.
 #include <algorithm>
+#include <cstring>
 
 #include "cpu_backend/cubic_tables.h"
 #include "harness.h"
@@ -10,10 +11,20 @@ using namespace paralingam::testing;
 
 namespace {
 
+std::array<float, 4> cubic_in(const CubicTable& table, std::size_t interval) {
+  return {table[0].at(interval), table[1][interval], table[2][interval], table[3][interval]};
+}
+
+std::array<float, 4> slope_cubic_for(const CubicTable& table, float size) {
+  const float shifted = std::min(size, kLargestSloped) + kSlopeOffset;
+  std::uint32_t bits = 0;
+  std::memcpy(&bits, &shifted, sizeof(bits));
+  return cubic_in(table, (bits >> kSlopeIndexShift) % kIntervals);
+}
+
 std::array<float, 4> cubic_for(const CubicTable& table, float size) {
   const float rounded = std::fma(std::min(size, kLargestTabled), kIntervalsPerUnit, 0x1.8p23F);
-  const auto interval = static_cast<std::size_t>(rounded - 0x1.8p23F);
-  return {table[0].at(interval), table[1][interval], table[2][interval], table[3][interval]};
+  return cubic_in(table, static_cast<std::size_t>(rounded - 0x1.8p23F));
 }
 
 float tabled_integrand(const CubicTable& table, float size) {
@@ -22,16 +33,16 @@ float tabled_integrand(const CubicTable& table, float size) {
 }
 
 float tabled_slope(const CubicTable& table, float size) {
-  const auto a = cubic_for(table, size);
-  const float m = std::min(size, kLargestTabled);
+  const auto a = slope_cubic_for(table, size);
+  const float m = std::min(size, kLargestSloped);
   const float even = m * m;
   const float odd = std::fma(static_cast<float>(-2.0 / 3), even, even);
   return std::fma(std::fma(a[3], odd, a[1]), m, std::fma(a[2], even, a[0]));
 }
 
 double tabled_bend(const CubicTable& table, float size) {
-  const auto a = cubic_for(table, size);
-  return 2.0 * a[2] + 2.0 * a[3] * std::min(size, kLargestTabled);
+  const auto a = slope_cubic_for(table, size);
+  return 2.0 * a[2] + 2.0 * a[3] * std::min(size, kLargestSloped);
 }
 
 template <typename Check>
@@ -55,9 +66,10 @@ TEST(tabled_integrands_are_within_their_stated_errors) {
 TEST(tabled_slopes_are_within_their_stated_errors) {
   const CubicTables& tables = cubic_tables();
   const Moments bend_error = kTabledKernelError.third_derivative;
-  at_each_size([&](float size, bool is_far) {
+  at_each_size([&](float size, bool /*is_far*/) {
     const double u = size, tanh = std::tanh(u), bell = std::exp(-u * u / 2);
-    CHECK_NEAR(tabled_slope(tables.tanh, size), tanh, (is_far ? 117 : 39) * kFloatRounding);
+    CHECK_NEAR(tabled_slope(tables.tanh, size), tanh,
+               kTabledKernelError.slope.log_cosh * kFloatRounding);
     CHECK_NEAR(tabled_slope(tables.gauss_slope, size), (1 - u * u) * bell,
                kTabledKernelError.slope.gauss * kFloatRounding);
     CHECK_NEAR(tabled_bend(tables.tanh, size), -2 * tanh * (1 - tanh * tanh), bend_error.log_cosh);

@@ -26,15 +26,20 @@ PARALINGAM_INLINE Floats term(const CubicTable& table, std::size_t power, __m512
   return _mm512_permutex2var_ps(load(terms), interval, load(terms + kLanes<float>));
 }
 
-// min(|u|, kLargestTabled)
-PARALINGAM_INLINE Floats tabled_size(Floats u) {
+// min(|u|, largest)
+PARALINGAM_INLINE Floats size_up_to(float largest, Floats u) {
   constexpr int kLesserMagnitude = 0b1010;
-  return _mm512_range_ps(u, broadcast(kLargestTabled), kLesserMagnitude);
+  return _mm512_range_ps(u, broadcast(largest), kLesserMagnitude);
 }
 
 // The sum leaves the interval's number in its last bits.
 PARALINGAM_INLINE __m512i interval_of(Floats size) {
   return _mm512_castps_si512(size * kIntervalsPerUnit + 0x1.8p23F);
+}
+
+PARALINGAM_INLINE __m512i slope_interval_of(Floats size) {
+  using Bits = std::uint32_t __attribute__((vector_size(sizeof(Floats))));
+  return reinterpret_cast<__m512i>(reinterpret_cast<Bits>(size + kSlopeOffset) >> kSlopeIndexShift);
 }
 
 struct LaneMoments {
@@ -68,7 +73,9 @@ struct Located {
   __m512i interval;
 };
 
-PARALINGAM_INLINE Located locate(Floats u) { return {u, interval_of(tabled_size(u))}; }
+PARALINGAM_INLINE Located locate(Floats u) {
+  return {u, interval_of(size_up_to(kLargestTabled, u))};
+}
 
 PARALINGAM_INLINE Located locate_residual(const float* x, const float* y, float slope, float gain) {
   return locate(gain * (load(x) - slope * load(y)));
@@ -182,8 +189,8 @@ PARALINGAM_INLINE LocatedStep locate_step(const float* x, const float* y, Step s
   const Floats start = load(x);
   const Floats d = step.stretch * start - step.slope * load(y);
   const Floats middle = start + static_cast<float>(kCubicStepUnit / 2) * d;
-  const Floats m = tabled_size(middle);
-  return {d, times_sign_of(d, middle), m, interval_of(m)};
+  const Floats m = size_up_to(kLargestSloped, middle);
+  return {d, times_sign_of(d, middle), m, slope_interval_of(m)};
 }
 
 PARALINGAM_INLINE void add_step(const CubicTables& tables, LocatedStep step, LaneMoments& sums) {
