@@ -83,7 +83,7 @@ own_collider_evidence <- function(design, whole) {
 experiment_verdicts <- function(model, edges, alpha) {
   data <- adjusted_dataset(data_of(model), model$settings)
   perturbed <- perturbed_rows(data)
-  usual <- reference_rows(data)
+  usual <- baseline_rows(data)
   recorded <- data_of(model)$values
   orients <- logical(nrow(edges))
   is_tried <- !edges$to %in% model$outcome & !has_traits(model$nodes, "signal_by_level")[edges$to] &

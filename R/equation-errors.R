@@ -70,7 +70,9 @@ term_path_errors <- function(model, query, has_path) {
   between <- which(colSums(reaching != 0) > 0 & reaches(graph, query$targets))
   onward <- path_products(graph, between)[, query$targets, drop = FALSE]
   variances <- 0 * has_path
-  for (equation in equations_of(model, intersect(between, graph$edges$to))) {
+  # Through any other equation there is no effect to give an error.
+  is_summed <- has_traits(model$nodes, "linear_in_parents")
+  for (equation in equations_of(model, intersect(between[is_summed[between]], graph$edges$to))) {
     node <- equation$node
     fit <- fit_equation(equation, set_with(node, samples))
     own <- utils::tail(seq_along(fit$estimate), length(equation$parents))

@@ -100,7 +100,7 @@ refuted_edges <- function(model, data, edges = edges_of(model)) {
   nodes <- model$nodes
   is_refuted <- logical(length(edges$to))
   perturbed <- perturbed_rows(data)
-  usual <- reference_rows(data)
+  usual <- baseline_rows(data)
   has_one_signal <- !has_traits(nodes, "signal_by_level")
   for (edge in which(lengths(nodes$shifts)[edges$to] > 0 & has_one_signal[edges$to])) {
     from <- edges$from[edge]

@@ -96,7 +96,7 @@ edge_signs <- function(model, support) {
   edges <- edges_of(model)
   count <- nrow(model$nodes)
   rows <- node_rows(model)
-  gains <- edge_gains(model, edges)
+  gains <- held_edge_gains(model, edges)
   hubs <- hub_signs(support, count)
   experiment_signs <- if (has_targets(data)) perturbation_signs(model, data, columns$design)
   function(targets) {
@@ -145,7 +145,7 @@ unit_lengths <- function(values) {
 }
 
 # About the square of each edge's statistic. An equation of categories has noise of about 2.
-edge_gains <- function(model, edges) {
+held_edge_gains <- function(model, edges) {
   nodes <- model$nodes
   noise <- ifelse(has_residuals(nodes), pmax(nodes$sigma / spreads_of(nodes), near_share), 2)
   gains <- node_rows(model)[edges$to] * (edges$standardized / noise[edges$to])^2

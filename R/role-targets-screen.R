@@ -1,11 +1,11 @@
 # What each perturbation did, seen without a graph.
 
 # With fewer unperturbed rows than this, the other perturbations are the better reference.
-least_reference_rows <- 30
+least_baseline_rows <- 30
 
-reference_rows <- function(data) {
+baseline_rows <- function(data) {
   usual <- unperturbed_rows(data)
-  if (length(usual) >= least_reference_rows) usual else seq_len(nrow(data$values))
+  if (length(usual) >= least_baseline_rows) usual else seq_len(nrow(data$values))
 }
 
 # Gives a function of some columns. It has a row for each of the lists of `rows`, with the distance
@@ -14,7 +14,7 @@ reference_rows <- function(data) {
 movement_screen <- function(data, rows) {
   members <- unlist(rows, use.names = FALSE)
   owner <- rep(seq_along(rows), lengths(rows))
-  usual <- reference_rows(data)
+  usual <- baseline_rows(data)
   sign <- if (length(usual) < nrow(data$values)) 1 else -1
   perturbed <- perturbed_rows(data)
   function(columns) {
@@ -58,7 +58,7 @@ standard_difference <- function(x, rows, reference) {
 # its distance from the usual one, as when it is randomised.
 own_movements <- function(data, targets) {
   perturbed <- perturbed_rows(data)
-  usual <- reference_rows(data)
+  usual <- baseline_rows(data)
   vapply(targets, function(node) {
     allow_interrupt()
     rows <- perturbed[[node]]

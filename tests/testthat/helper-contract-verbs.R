@@ -115,7 +115,7 @@ row_verbs <- function(fit, cell) {
     fitted = new_verb(sd(first_of(fitted(fit))[, "d"]) > 1.5, rows),
     residuals = new_verb({
       left <- first_of(residuals(fit))
-      sd(left[, "b"]) < 0.7 && sd(left[, "d"], na.rm = TRUE) < 0.7 &&
+      sd(left[, "b"]) < 0.7 && all(is.na(left[grep("d", X$targets), "d"])) &&
         leaves_noise(left[, "y"], first_of(fitted(fit))[, "y"], cell)
     }, rows),
     augment = new_verb({

@@ -39,3 +39,13 @@ experiment_objects <- function() {
        screen_checks = check_edges(fit), perturbations = perturbation_effects(fit),
        ranking = rank_edges(fit))
 }
+
+experiment_answers_of <- function(objects) {
+  with(objects, list(
+    edges = tidy(screen, conf.int = TRUE), residuals = residuals(screen), printed = printed(screen),
+    changes = perturbation_effects(screen)[1:6], resampled = tidy(screen_boot),
+    rows = lapply(screen_boot$seeds, replicate_rows(screen_boot, 1)),
+    checks = printed(screen_checks), perturbations = printed(perturbations),
+    areas = compare_graphs(ranking, screen)
+  ))
+}

@@ -98,13 +98,20 @@ test_that("stored tables of effects can be drawn, and give their E-values", {
   expect_equal(confounding_sensitivity(stored$doses)$e.value, ratios + sqrt(ratios * (ratios - 1)))
 })
 
+test_that("stored experiments give the answers that they gave, and their seeds the same rows", {
+  frozen <- readRDS(test_path("fixtures", "format-3-experiments.rds"))
+  expect_equal(experiment_answers_of(frozen$objects), frozen$answers, tolerance = 1e-6)
+})
+
 test_that("the stored objects are of every class that has a method", {
   classes <- unlist(lapply(c(readRDS(test_path("fixtures", "format-2-last.rds"))$objects,
-                             readRDS(test_path("fixtures", "format-3-effects.rds"))), class))
-  # One is a fact about the machine, in format 1, and the other lives only while ggplot2 draws.
+                             readRDS(test_path("fixtures", "format-3-effects.rds")),
+                             readRDS(test_path("fixtures", "format-3-experiments.rds"))$objects),
+                           class))
+  # One is a fact about the machine, in format 1, and the others live only within a call.
   ours <- grep("paralingam", getNamespaceInfo("paralingam", "S3methods")[, 2], value = TRUE)
   expect_setequal(setdiff(ours, classes),
-                  c("paralingam_backend_info", "paralingam_graph"))
+                  c("paralingam_backend_info", "paralingam_graph", "paralingam_row_view"))
 })
 
 test_that("objects in format 1 can be drawn, checked and resampled", {
