@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cpu/linear_kernels.h"
+#include "cpu/logistic_kernel.h"
 #include "cpu/moment_kernels.h"
 #include "cpu/path_kernels.h"
 #include "cpu/product_kernels.h"
@@ -23,6 +24,7 @@ constexpr Kernels kernel_table(const char* name) {
           find_entry,
           combine_columns,
           scan_candidates,
+          logistic_terms,
           fill_waves,
           weigh_tails,
           level_waves,

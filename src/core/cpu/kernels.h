@@ -93,6 +93,11 @@ struct Kernels {
   // Returns the greatest.
   double (*scan_candidates)(const PartialScan& scan, std::size_t first, double* explained);
 
+  // `margins` are the log odds of the values that were observed. Gives each row's weight times its
+  // chance of the other value, and times its variance. Returns the deviance.
+  double (*logistic_terms)(const double* margins, const double* weights, std::size_t rows,
+                           double* misses, double* variances);
+
   // The cosine and then the sine of z times each of kWaveFrequencies. It writes into the padding.
   void (*fill_waves)(const double* z, std::size_t rows, double* const* waves);
   // max(exp(-decay * z^2), least). This and the next two take rows in multiples of kProductStep.

@@ -1,15 +1,9 @@
 #include "sparse/logistic.h"
 
-#include "edges/eigen.h"
 #include "sparse/least_squares.h"
 
 namespace paralingam::sparse {
 namespace {
-
-using Eigen::ArrayXd;
-using Eigen::Index;
-using Eigen::MatrixXd;
-using Eigen::VectorXd;
 
 constexpr int kMostSteps = 50;
 constexpr int kMostHalvings = 30;
@@ -30,83 +24,198 @@ struct Logistic {
   bool is_separated = false;
 };
 
-// `margins` are the log odds of the values that were observed.
-double deviance_of(const ArrayXd& margins) {
-  return 2 * ((1 + (-margins.abs()).exp()).log() + (-margins).max(0)).sum();
-}
-
-MatrixXd curvature_of(const MatrixXd& design, const ArrayXd& weights, const Sample& sample) {
-  MatrixXd curvature(design.cols(), design.cols());
-  VectorXd weighted(design.rows());
-  for (Index j = 0; j < design.cols(); ++j) {
-    sample.checkpoint();
-    weighted = design.col(j).array() * weights;
-    for (Index i = 0; i <= j; ++i) curvature(i, j) = curvature(j, i) = design.col(i).dot(weighted);
+// The rows of a logistic regression, each of which may stand for several of the table's.
+struct LogisticRows {
+  LogisticRows(std::size_t row_count, std::size_t column_count)
+      : count(row_count),
+        stride(round_up(count, kRowStep)),
+        weights(stride, 0),
+        cells(stride * column_count, 0) {
+    for (std::size_t k = 0; k < column_count; ++k) columns.push_back(&cells[k * stride]);
   }
-  return curvature;
-}
 
-// Not R's glm.fit(), because it runs on the pool's threads for every family that is tried.
-// `ridge` is the precision of a normal prior on each parent's coefficient.
-Logistic fit_logistic(const Sample& sample, Variable target, const Variables& parents,
-                      double ridge = 0) {
-  const auto rows = static_cast<Index>(sample.rows());
-  const auto count = static_cast<Index>(parents.size());
-  const auto column = [&](Variable variable) {
-    return Eigen::Map<const ArrayXd>(sample.column(variable), rows);
-  };
-  const Eigen::Map<const ArrayXd> values(sample.unadjusted(target), rows);
-  ArrayXd signs = 2 * (values > values.minCoeff()).cast<double>() - 1;
-  // A row with the sign 0 has no say in the fit, and adds the deviance of even odds.
-  if (const OwnRows* own = sample.own_rows(target)) {
-    for (const std::size_t row : own->left_out()) signs(static_cast<Index>(row)) = 0;
-  }
-  const double used = signs.abs().sum();
+  double& cell(std::size_t row, std::size_t column) { return cells[column * stride + row]; }
+
+  std::size_t count;
+  std::size_t stride;
+  std::vector<double> weights;
+  // As the coefficients, and negated in the rows that have the lesser value.
+  std::vector<double> cells;
+  std::vector<const double*> columns;
+};
+
+LogisticRows plain_rows(const Sample& sample, Variable target, const Variables& parents,
+                        const RowNumbers& left_out) {
   const Table covariates = sample.covariates();
-  const Index last = count + static_cast<Index>(covariates.columns);
-  MatrixXd design(rows, last + 1);
-  for (Index k = 0; k < count; ++k) design.col(k) = signs * column(parents[k]);
-  for (Index k = count; k < last; ++k) {
-    design.col(k) = signs * Eigen::Map<const ArrayXd>(covariates.column(k - count), rows);
+  const std::size_t last = parents.size() + covariates.columns;
+  LogisticRows rows(sample.rows(), last + 1);
+  const double* values = sample.unadjusted(target);
+  const double least = *std::min_element(values, values + rows.count);
+  double* signs = &rows.cell(0, last);
+  for (std::size_t row = 0; row < rows.count; ++row) signs[row] = values[row] > least ? 1 : -1;
+  for (const std::size_t row : left_out) signs[row] = 0;
+  for (std::size_t row = 0; row < rows.count; ++row) rows.weights[row] = std::fabs(signs[row]);
+  for (std::size_t k = 0; k < last; ++k) {
+    sample.checkpoint();
+    const double* column =
+        k < parents.size() ? sample.column(parents[k]) : covariates.column(k - parents.size());
+    for (std::size_t row = 0; row < rows.count; ++row) rows.cell(row, k) = signs[row] * column[row];
   }
-  design.col(last) = signs;
-  VectorXd penalties = VectorXd::Zero(last + 1);
-  penalties.head(count).setConstant(ridge);
+  return rows;
+}
 
-  VectorXd coefficients = VectorXd::Zero(last + 1);
-  coefficients(last) = std::log((used + signs.sum()) / (used - signs.sum()));
-  ArrayXd margins = signs * coefficients(last);
-  double objective = deviance_of(margins);
-  bool is_separated = true;
-  for (int turn = 0; turn < kMostSteps; ++turn) {
-    const ArrayXd misses = 1 / (1 + margins.min(700).exp());
-    const VectorXd slope =
-        design.transpose() * misses.matrix() - penalties.cwiseProduct(coefficients);
-    MatrixXd curvature = curvature_of(design, misses * (1 - misses), sample);
-    curvature.diagonal() = curvature.diagonal() * (1 + 1e-12) + penalties;
-    VectorXd step = curvature.ldlt().solve(slope);
-    ArrayXd shift = design * step;
-    if (!(slope.dot(step) > kTolerance)) {
-      const VectorXd by_parents = design.leftCols(count) * step.head(count);
-      is_separated = !(by_parents.cwiseAbs().maxCoeff() < kSeparatingStep);
-      if (!is_separated) coefficients += step;
-      break;
+// `columns` are the parents', and then the target's.
+LogisticRows counted_rows(const std::vector<const Sides*>& columns, const RowNumbers& left_out) {
+  const std::vector<Pattern> patterns = patterns_of(columns, left_out);
+  const std::size_t last = columns.size() - 1;
+  LogisticRows rows(patterns.size(), last + 1);
+  for (std::size_t row = 0; row < rows.count; ++row) {
+    const auto side = [&](std::size_t k) { return (patterns[row].sides >> k) & 1U; };
+    const double sign = side(last) == 1 ? 1 : -1;
+    rows.weights[row] = patterns[row].count;
+    for (std::size_t k = 0; k < last; ++k) rows.cell(row, k) = sign * columns[k]->values[side(k)];
+    rows.cell(row, last) = sign;
+  }
+  return rows;
+}
+
+LogisticRows rows_of(const Sample& sample, Variable target, const Variables& parents) {
+  const RowNumbers none;
+  const OwnRows* own = sample.own_rows(target);
+  const RowNumbers& left_out = own != nullptr ? own->left_out() : none;
+  std::vector<const Sides*> columns(parents.size() + 1, sample.sides(target));
+  for (std::size_t k = 0; k < parents.size(); ++k) columns[k] = sample.sides(parents[k]);
+  const bool can_count = sample.covariates().columns == 0 &&
+                         columns.size() <= kMostPatternColumns &&
+                         std::find(columns.begin(), columns.end(), nullptr) == columns.end();
+  return can_count ? counted_rows(columns, left_out)
+                   : plain_rows(sample, target, parents, left_out);
+}
+
+// Newton's method. Not R's glm.fit(), because it runs on the pool's threads for every family that
+// is tried.
+class LogisticSolver {
+ public:
+  // `ridge` is the precision of a normal prior on each parent's coefficient.
+  LogisticSolver(const Sample& sample, Variable target, const Variables& parents, double ridge = 0)
+      : sample_(sample),
+        rows_(rows_of(sample, target, parents)),
+        parents_(parents.size()),
+        ridge_(ridge),
+        margins_(rows_.stride),
+        misses_(rows_.stride),
+        variances_(rows_.stride) {}
+
+  Logistic solve() {
+    std::vector<double> coefficients = without_slopes();
+    double objective = move_to(coefficients);
+    bool is_separated = true;
+    for (int turn = 0; turn < kMostSteps; ++turn) {
+      const std::vector<double> slope = slope_at(coefficients);
+      std::vector<double> step = curvature().solve(slope.data(), slope.size());
+      if (!(std::inner_product(slope.begin(), slope.end(), step.begin(), 0.0) > kTolerance)) {
+        is_separated = !(greatest_shift_by_parents(step) < kSeparatingStep);
+        if (!is_separated) coefficients = moved(coefficients, step, 1);
+        break;
+      }
+      if (!descend(coefficients, step, objective)) break;
     }
-    for (int halving = 0; halving < kMostHalvings; ++halving, step /= 2, shift /= 2) {
-      sample.checkpoint();
-      const double next =
-          deviance_of(margins + shift) + penalties.dot((coefficients + step).cwiseAbs2());
+    const double deviance = move_to(coefficients) - penalty_of(coefficients);
+    return {coefficients, deviance, is_separated};
+  }
+
+ private:
+  static std::vector<double> moved(std::vector<double> start, const std::vector<double>& step,
+                                   double share) {
+    for (std::size_t k = 0; k < start.size(); ++k) start[k] += share * step[k];
+    return start;
+  }
+
+  std::vector<double> without_slopes() const {
+    double counts[2] = {};
+    for (std::size_t row = 0; row < rows_.count; ++row) {
+      counts[rows_.columns.back()[row] > 0 ? 1 : 0] += rows_.weights[row];
+    }
+    std::vector<double> coefficients(rows_.columns.size(), 0);
+    coefficients.back() = std::log(counts[1] / counts[0]);
+    return coefficients;
+  }
+
+  double penalty_of(const std::vector<double>& coefficients) const {
+    return ridge_ * std::inner_product(coefficients.data(), coefficients.data() + parents_,
+                                       coefficients.data(), 0.0);
+  }
+
+  // Returns the deviance there, with the penalty.
+  double move_to(const std::vector<double>& coefficients) {
+    sample_.checkpoint();
+    sample_.kernels().combine_columns(margins_.data(), rows_.columns.data(), coefficients.data(),
+                                      coefficients.size(), rows_.count);
+    return sample_.kernels().logistic_terms(margins_.data(), rows_.weights.data(), rows_.count,
+                                            misses_.data(), variances_.data()) +
+           penalty_of(coefficients);
+  }
+
+  bool descend(std::vector<double>& coefficients, const std::vector<double>& step,
+               double& objective) {
+    for (int halving = 0; halving < kMostHalvings; ++halving) {
+      std::vector<double> tried = moved(coefficients, step, std::ldexp(1, -halving));
+      const double next = move_to(tried);
       if (!(next < objective)) continue;
       objective = next;
-      margins += shift;
-      coefficients += step;
-      break;
+      coefficients = std::move(tried);
+      return true;
     }
+    return false;
   }
-  return {{coefficients.data(), coefficients.data() + last + 1},
-          deviance_of(design * coefficients) - 2 * kLog2 * (static_cast<double>(rows) - used),
-          is_separated};
-}
+
+  // With the first `count` columns.
+  std::vector<double> products_of(const double* column, std::size_t count) const {
+    sample_.checkpoint();
+    std::vector<double> sums(count, 0);
+    sample_.kernels().add_cross_products({rows_.columns.data(), count}, {&column, 1},
+                                         {0, round_up(rows_.count, kProductStep)}, sums.data(), 1);
+    return sums;
+  }
+
+  std::vector<double> slope_at(const std::vector<double>& coefficients) const {
+    std::vector<double> slope = products_of(misses_.data(), coefficients.size());
+    for (std::size_t k = 0; k < parents_; ++k) slope[k] -= ridge_ * coefficients[k];
+    return slope;
+  }
+
+  Whitener curvature() {
+    Whitener whitener;
+    std::vector<double>& weighted = margins_;
+    for (std::size_t k = 0; k < rows_.columns.size(); ++k) {
+      for (std::size_t row = 0; row < rows_.count; ++row) {
+        weighted[row] = rows_.columns[k][row] * variances_[row];
+      }
+      std::vector<double> products = products_of(weighted.data(), k + 1);
+      products[k] = products[k] * (1 + 1e-12) + (k < parents_ ? ridge_ : 0);
+      whitener.add(products.data(), 0);
+    }
+    return whitener;
+  }
+
+  double greatest_shift_by_parents(const std::vector<double>& step) {
+    std::vector<double>& shifts = margins_;
+    sample_.kernels().combine_columns(shifts.data(), rows_.columns.data(), step.data(), parents_,
+                                      rows_.count);
+    double greatest = 0;
+    for (const double shift : shifts) greatest = std::max(std::fabs(shift), greatest);
+    return greatest;
+  }
+
+  const Sample& sample_;
+  LogisticRows rows_;
+  std::size_t parents_;
+  double ridge_;
+  // By row, as in logistic_terms(). The margins are scratch space once those are known.
+  std::vector<double> margins_;
+  std::vector<double> misses_;
+  std::vector<double> variances_;
+};
 
 // Least squares steers the steps, at far less cost. A variable that its parents determine, such as
 // the last dummy, is their sum and keeps that equation.
@@ -119,7 +228,7 @@ class LogisticFit final : public FamilyFit {
 
   double misfit() const override {
     if (is_exact()) return quick_misfit();
-    return fit_logistic(sample_, target_, parents_).deviance *
+    return LogisticSolver(sample_, target_, parents_).solve().deviance *
            (static_cast<double>(sample_.effective_rows()) / static_cast<double>(sample_.rows()));
   }
 
@@ -152,11 +261,13 @@ class LogisticScore final : public EquationScore {
   FittedEquation estimate(const Variables& parents) const override {
     LeastSquares linear(sample_, target_, parents);
     if (linear.is_exact()) return linear.refined_equation();
-    Logistic logistic = fit_logistic(sample_, target_, parents);
+    Logistic logistic = LogisticSolver(sample_, target_, parents).solve();
     Noise noise;
     noise.is_logistic = true;
     noise.is_separated = logistic.is_separated;
-    if (noise.is_separated) logistic = fit_logistic(sample_, target_, parents, kSeparationRidge);
+    if (noise.is_separated) {
+      logistic = LogisticSolver(sample_, target_, parents, kSeparationRidge).solve();
+    }
     noise.intercept = logistic.coefficients.back();
     noise.deviance = logistic.deviance;
     logistic.coefficients.resize(parents.size());

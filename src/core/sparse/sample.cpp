@@ -38,6 +38,7 @@ Sample::Sample(const Observations& observations, const Constraints& constraints,
       candidates_(where(constraints.is_sink, false)),
       slot_(variables(), kNoVariable),
       columns_(rows_, variables()),
+      sides_(variables()),
       correlations_(candidates_.size(), variables()) {
   const Variables sinks = where(constraints.is_sink, true);
   for (Variable k = 0; k < candidates_.size(); ++k) slot_[candidates_[k]] = k;
@@ -48,6 +49,7 @@ Sample::Sample(const Observations& observations, const Constraints& constraints,
     } else {
       standardize(observations.values.column(variable), variable);
     }
+    sides_[variable] = Sides::of(columns_[variable], rows_);
     correlations_.clear_padding(variable);
   });
   const std::size_t panels = divide_up(candidates_.size(), kPanel);

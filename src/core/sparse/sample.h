@@ -5,6 +5,7 @@
 #include "sparse/constraints.h"
 #include "sparse/observations.h"
 #include "sparse/own_rows.h"
+#include "sparse/patterns.h"
 
 namespace paralingam::sparse {
 
@@ -49,6 +50,10 @@ class Sample {
     return own != nullptr ? own->factor(slot(variable)) == 0 : is_constant(variable);
   }
   const double* column(Variable variable) const { return columns_[variable]; }
+  // Of that column. Null if it has more than two values.
+  const Sides* sides(Variable variable) const {
+    return sides_[variable].by_row.empty() ? nullptr : &sides_[variable];
+  }
   const double* unadjusted(Variable variable) const {
     return observations_.unadjusted.column(variable);
   }
@@ -81,6 +86,7 @@ class Sample {
   Variables candidates_;
   Variables slot_;
   Columns<double> columns_;
+  std::vector<Sides> sides_;
   Columns<double> correlations_;
   std::unique_ptr<EquationRows> equation_rows_;
 };
