@@ -27,32 +27,29 @@ class Climber {
  public:
   Climber(Graph& graph, const Scoring& scoring)
       : scoring_(scoring),
-        order_(graph.order),
-        positions_(order_.size()),
+        order_(graph.order, scoring.is_determined),
         families_(order_.size()),
         followers_(order_.size()) {
-    for (std::size_t k = 0; k < order_.size(); ++k) positions_[order_[k]] = k;
     scoring.pool.run(order_.size(), 16, [&](std::size_t variable) {
-      FamilyCache::LastFit last_fit;
-      families_[variable] = &scoring.families.find(variable, graph.parents[variable], last_fit);
+      FamilyCache::LastFits last_fits;
+      families_[variable] = &scoring.families.find(variable, graph.parents[variable], last_fits);
     });
   }
 
-  const Variables& parents(Variable variable) const { return *families_[variable]->parents; }
+  const Variables& parents(Variable variable) const { return families_[variable]->parents; }
 
   // A move renews only the families that it is likely to change, so each sweep starts with this.
   void renew_families() {
     for (std::size_t position = order_.size(); position-- > 0;) {
-      const Variable variable = order_[position];
-      if (scoring_.is_determined[variable]) place(variable, furthest(variable, 1));
+      const Variable variable = order_.at(position);
+      if (scoring_.is_determined[variable]) order_.place(variable, furthest(variable, 1));
     }
     in_batches(order_.size(), [&](std::size_t first, std::size_t count) {
       scoring_.pool.run(count, 1, [&](std::size_t k) {
-        ParentSearch search(scoring_);
         Family*& family = families_[first + k];
-        family = &search.improve(*family, {positions_, positions_[first + k]});
-        // While the threads are at hand, since follow() needs these.
-        if (can_move(first + k)) search.for_each_wanted(*family, [](Variable) {});
+        scoring_.families.anchor_at(*family);
+        family = &renewed(*family);
+        scoring_.families.anchor_at(*family);
       });
     });
     for (Variables& followers : followers_) followers.clear();
@@ -88,6 +85,14 @@ class Climber {
     }
   }
 
+  Family& renewed(Family& start) const {
+    ParentSearch search(scoring_);
+    Family& family = search.improve(start, {order_, order_.position(start.target)});
+    // While the threads are at hand, since follow() needs these.
+    if (can_move(family.target)) search.for_each_wanted(family, [](Variable) {});
+    return family;
+  }
+
   bool can_move(Variable variable) const {
     const Constraints& constraints = scoring_.constraints;
     return !constraints.is_sink[variable] && !constraints.is_exogenous[variable] &&
@@ -96,7 +101,7 @@ class Climber {
 
   void follow(Family& family) {
     if (scoring_.constraints.is_sink[family.target]) return;
-    for (const Variable parent : *family.parents) followers_[parent].push_back(family.target);
+    for (const Variable parent : family.parents) followers_[parent].push_back(family.target);
     if (!can_move(family.target)) return;
     ParentSearch(scoring_).for_each_wanted(
         family, [&](Variable wanted) { followers_[wanted].push_back(family.target); });
@@ -106,9 +111,9 @@ class Climber {
   std::size_t furthest(Variable variable, std::ptrdiff_t step) const {
     const std::size_t end = step > 0 ? order_.size() - 1 : scoring_.constraints.given;
     if (scoring_.constraints.precedences.empty()) return end;
-    std::size_t position = positions_[variable];
+    std::size_t position = order_.position(variable);
     for (; position != end; position += step) {
-      const Variable other = order_[position + step];
+      const Variable other = order_.at(position + step);
       if (step > 0 ? scoring_.constraints.must_precede(variable, other)
                    : scoring_.constraints.must_precede(other, variable)) {
         break;
@@ -134,21 +139,21 @@ class Climber {
     const double own_start = search.score(*own);
     double others_gain = 0;
     std::vector<Family*> changed;
-    std::size_t position = positions_[variable];
+    std::size_t position = order_.position(variable);
     for (int idle = 0; idle < kMostIdlePasses; ++idle) {
       std::size_t next = end + step;
       const auto consider = [&](Variable other) {
-        const std::size_t at = positions_[other];
+        const std::size_t at = order_.position(other);
         // As differences, so that one before the first position can be an end.
         if ((at - position) * step - 1 < (next - position) * step - 1) next = at;
       };
       for (const Variable follower : followers_[variable]) consider(follower);
       if (step > 0) search.for_each_wanted(*own, consider);
-      if (step < 0) std::for_each(own->parents->begin(), own->parents->end(), consider);
+      if (step < 0) std::for_each(own->parents.begin(), own->parents.end(), consider);
       if (next == end + step) return;
 
       position = next;
-      Family& other = *families_[order_[position]];
+      Family& other = *families_[order_.at(position)];
       Family& passed = step > 0 ? withdrawn(search, other, variable, position)
                                 : offered(search, other, variable, position);
       own = step > 0 ? &offered(search, *own, other.target, position)
@@ -170,19 +175,19 @@ class Climber {
 
   Family& withdrawn(ParentSearch& search, Family& family, Variable parent,
                     std::size_t limit) const {
-    if (!Constraints::holds(*family.parents, parent)) return family;
-    return search.improve(search.without(family, parent), {positions_, limit, kNoVariable, parent});
+    if (!Constraints::holds(family.parents, parent)) return family;
+    return search.improve(search.without(family, parent), {order_, limit, kNoVariable, parent});
   }
 
   Family& offered(ParentSearch& search, Family& family, Variable parent, std::size_t limit) const {
     bool is_wanted = false;
     search.for_each_wanted(family, [&](Variable wanted) { is_wanted |= wanted == parent; });
-    return is_wanted ? search.improve(family, {positions_, limit, parent}) : family;
+    return is_wanted ? search.improve(family, {order_, limit, parent}) : family;
   }
 
   double make(Variable variable, const Move& move) {
     if (move.families.empty()) return 0;
-    place(variable, move.position);
+    order_.place(variable, move.position);
     for (Family* family : move.families) {
       families_[family->target] = family;
       follow(*family);
@@ -190,19 +195,8 @@ class Climber {
     return move.gain;
   }
 
-  void place(Variable variable, std::size_t target) {
-    const std::ptrdiff_t step = target > positions_[variable] ? 1 : -1;
-    for (std::size_t position = positions_[variable]; position != target; position += step) {
-      order_[position] = order_[position + step];
-      positions_[order_[position]] = position;
-    }
-    order_[target] = variable;
-    positions_[variable] = target;
-  }
-
   const Scoring& scoring_;
-  Variables& order_;
-  std::vector<std::size_t> positions_;
+  Ordering order_;
   std::vector<Family*> families_;
   // By variable: those that have had it as a parent or wanted it, since the sweep began.
   std::vector<Variables> followers_;

@@ -6,8 +6,9 @@ namespace paralingam::sparse {
 namespace {
 
 constexpr std::size_t kMostBytes = std::size_t{128} << 20;
-// With the map's node and the allocator's records.
+// With the tables' free slots and the allocator's records.
 constexpr std::size_t kFamilyBytes = 224;
+constexpr std::size_t kBestOfferBytes = 48;
 
 }  // namespace
 
@@ -22,63 +23,127 @@ std::unique_lock<std::mutex> FamilyCache::locked(Variable target) {
   return lock;
 }
 
-const FamilyFit& FamilyCache::fit_of(const Family& family, LastFit& last_fit) const {
-  if (last_fit.family != &family) {
-    last_fit = {&family, scores_[family.target]->fit(*family.parents)};
+const FamilyFit& FamilyCache::fit_of(const Family& family, LastFits& last_fits) const {
+  for (std::size_t k = 0; k < LastFits::kCount; ++k) {
+    if (last_fits.families[k] == &family) return *last_fits.fits[k];
   }
-  return *last_fit.fit;
+  pool_.checkpoint();
+  const std::size_t place = last_fits.oldest++ % LastFits::kCount;
+  last_fits.fits[place] = fit(family.target, family.parents);
+  last_fits.families[place] = &family;
+  return *last_fits.fits[place];
 }
 
-Family& FamilyCache::find(Variable target, const Variables& parents, LastFit& last_fit) {
-  Bucket& bucket = buckets_[target];
+template <typename MakeParents>
+Family& FamilyCache::find(Variable target, Key key, const MakeParents& make_parents,
+                          LastFits& last_fits) {
   const auto lock = locked(target);
-  const auto [entry, is_new] = bucket.families.try_emplace(parents);
-  Family& family = entry->second;
-  if (!is_new) return family;
-  family.target = target;
-  family.parents = &entry->first;
-  const std::size_t rows = scores_[target]->effective_rows();
-  for (std::size_t others = 0; others < parents.size(); ++others) {
+  if (const auto* known = buckets_[target].families.find(key)) return **known;
+  auto family = std::make_unique<Family>();
+  family->target = target;
+  family->key = key;
+  family->parents = make_parents();
+  describe(*family, last_fits);
+  bytes_ += kFamilyBytes + family->parents.size() * sizeof(Variable);
+  return *buckets_[target].families.add(key, std::move(family));
+}
+
+void FamilyCache::describe(Family& family, LastFits& last_fits) const {
+  const std::size_t rows = scores_[family.target]->effective_rows();
+  for (std::size_t others = 0; others < family.parents.size(); ++others) {
     family.last_factor = small_sample_factor(rows, others);
     family.all_factors += family.last_factor;
   }
-  family.next_factor = small_sample_factor(rows, parents.size());
-  const FamilyFit& fit = fit_of(family, last_fit);
+  family.next_factor = small_sample_factor(rows, family.parents.size());
+  const FamilyFit& fit = fit_of(family, last_fits);
   family.quick_misfit = fit.quick_misfit();
-  for (const Removal removal : fit.removals()) {
-    if (Constraints::holds(constraints_.required[target], removal.parent)) continue;
-    family.weakest = removal;
-    break;
-  }
-  bytes_ += kFamilyBytes + parents.size() * sizeof(Variable);
-  return family;
+  family.weakest = fit.weakest(constraints_.required[family.target]);
 }
 
-double FamilyCache::misfit(Family& family, LastFit& last_fit) {
-  const auto lock = locked(family.target);
-  if (!family.misfit) family.misfit = fit_of(family, last_fit).misfit();
-  return *family.misfit;
+Family& FamilyCache::find(Variable target, const Variables& parents, LastFits& last_fits) {
+  Key key = 0;
+  for (const Variable parent : parents) key += key_of(parent);
+  return find(
+      target, key, [&] { return parents; }, last_fits);
 }
 
-Variable FamilyCache::best_offer(const Family& family, double least_gain, const IsOpen& is_open,
-                                 LastFit& last_fit) const {
-  const std::vector<Offer> offers =
-      fit_of(family, last_fit).offers(least_gain, 1, [&](Variable candidate) {
-        return is_open(candidate) && constraints_.allows(candidate, family.target);
-      });
-  return offers.empty() ? kNoVariable : offers.front().candidate;
-}
-
-const std::vector<Offer>& FamilyCache::offers(Family& family, LastFit& last_fit) {
-  const auto lock = locked(family.target);
-  if (family.offers) return *family.offers;
-  const auto is_allowed = [&](Variable candidate) {
-    return constraints_.allows(candidate, family.target);
+Family& FamilyCache::with(const Family& family, Variable parent, LastFits& last_fits) {
+  const auto make_parents = [&] {
+    Variables parents(family.parents.size() + 1);
+    std::merge(family.parents.begin(), family.parents.end(), &parent, &parent + 1, parents.begin());
+    return parents;
   };
-  const std::vector<Offer>& offers =
-      family.offers.emplace(fit_of(family, last_fit).offers(least_gain_, kMostOffers, is_allowed));
-  bytes_ += offers.size() * sizeof(Offer);
-  return offers;
+  return find(family.target, family.key + key_of(parent), make_parents, last_fits);
+}
+
+Family& FamilyCache::without(const Family& family, Variable parent, LastFits& last_fits) {
+  const auto make_parents = [&] {
+    Variables parents(family.parents.size() - 1);
+    std::remove_copy(family.parents.begin(), family.parents.end(), parents.begin(), parent);
+    return parents;
+  };
+  return find(family.target, family.key - key_of(parent), make_parents, last_fits);
+}
+
+void FamilyCache::fill_misfit(Family& family, LastFits& last_fits) {
+  const auto lock = locked(family.target);
+  if (family.has_misfit) return;
+  family.misfit = fit_of(family, last_fits).misfit();
+  family.has_misfit.store(true, std::memory_order_release);
+}
+
+void FamilyCache::fill_offers(Family& family, LastFits& last_fits) {
+  const auto lock = locked(family.target);
+  if (family.has_offers) return;
+  family.offers = fit_of(family, last_fits).offers(least_gain_, kMostOffers, [&](Variable other) {
+    return constraints_.allows(other, family.target);
+  });
+  bytes_ += family.offers.size() * sizeof(Offer);
+  family.has_offers.store(true, std::memory_order_release);
+}
+
+Variable FamilyCache::best_offer(Family& family, const Predecessors& predecessors,
+                                 double least_gain, LastFits& last_fits) {
+  const bool are_few = predecessors.limit < score_of(family.target).few_candidates();
+  if (!are_few) {
+    for (const Offer offer : offers(family, last_fits)) {
+      if (offer.gain <= least_gain) return kNoVariable;
+      if (predecessors.holds(offer.candidate)) return offer.candidate;
+    }
+    // Otherwise a hub's children may have crowded its parents out.
+    if (family.offers.size() < kMostOffers) return kNoVariable;
+  }
+  const Offer best = best_among(family, predecessors, are_few, last_fits);
+  return best.gain > least_gain ? best.candidate : kNoVariable;
+}
+
+Offer FamilyCache::best_among(const Family& family, const Predecessors& predecessors, bool are_few,
+                              LastFits& last_fits) {
+  const auto lock = locked(family.target);
+  KeyTable<Offer>& best_offers = buckets_[family.target].best_offers;
+  const Key key = key_of(family.key) + 2 * predecessors.key() + static_cast<Key>(are_few);
+  if (const Offer* known = best_offers.find(key)) return *known;
+  const FamilyFit& fit = fit_of(family, last_fits);
+  bytes_ += kBestOfferBytes;
+  if (!are_few) {
+    return best_offers.add(key, first_of(fit.offers(least_gain_, 1, [&](Variable other) {
+                             return predecessors.holds(other) &&
+                                    constraints_.allows(other, family.target);
+                           })));
+  }
+  Variables candidates;
+  candidates.reserve(predecessors.limit + 1);
+  predecessors.for_each([&](Variable other) {
+    if (constraints_.allows(other, family.target)) candidates.push_back(other);
+  });
+  return best_offers.add(key, fit.best_of(candidates, least_gain_));
+}
+
+void FamilyCache::anchor_at(const Family& family) {
+  Bucket& bucket = buckets_[family.target];
+  if (bucket.anchor == family.key) return;
+  bucket.anchored = score_of(family.target).anchored_at(family.parents);
+  bucket.anchor = family.key;
 }
 
 void FamilyCache::need_offers_from(double gain) {
@@ -86,7 +151,8 @@ void FamilyCache::need_offers_from(double gain) {
   // The price tends to fall a little further.
   least_gain_ = 0.85 * gain;
   for (Bucket& bucket : buckets_) {
-    for (auto& [parents, family] : bucket.families) family.offers.reset();
+    bucket.families.for_each([](const auto& family) { family->has_offers = false; });
+    bucket.best_offers = {};
   }
 }
 
@@ -94,10 +160,11 @@ void FamilyCache::forget(const std::vector<Family*>& kept) {
   if (bytes_ < kMostBytes) return;
   bytes_ = 0;
   for (const Family* family : kept) {
-    std::map<Variables, Family>& families = buckets_[family->target].families;
-    auto node = families.extract(*family->parents);
-    families.clear();
-    families.insert(std::move(node));
+    Bucket& bucket = buckets_[family->target];
+    std::unique_ptr<Family> owned = std::move(*bucket.families.find(family->key));
+    bucket.families = {};
+    bucket.best_offers = {};
+    bucket.families.add(family->key, std::move(owned));
   }
 }
 

@@ -1,34 +1,39 @@
 #pragma once
 
+#include <array>
 #include <atomic>
-#include <map>
 #include <mutex>
-#include <optional>
 
 #include "cpu/thread_pool.h"
 #include "sparse/constraints.h"
 #include "sparse/local_score.h"
+#include "sparse/predecessors.h"
 
 namespace paralingam::sparse {
 
-// A variable with one set of parents. The optional parts are filled in by FamilyCache.
+// A variable with one set of parents.
 struct Family {
   Variable target = kNoVariable;
-  // Ascending.
-  const Variables* parents = nullptr;
+  // FamilyCache fills in those two when they are first asked for.
+  std::atomic<bool> has_misfit{false};
+  std::atomic<bool> has_offers{false};
+  // Of the parents, which ascend.
+  Key key = 0;
+  Variables parents;
   double quick_misfit = 0;
+  double misfit = 0;
   // The sum of its parents' small-sample factors, and the factors of its last parent and of a next.
   double all_factors = 0;
   double last_factor = 0;
   double next_factor = 0;
   // The parent that it would miss least, unless all are required.
   Removal weakest = {kNoVariable, kUnbounded};
-  std::optional<double> misfit;
-  std::optional<std::vector<Offer>> offers;
+  std::vector<Offer> offers;
 };
 
 // Remembers every family that has been asked for, since a search returns to the same few again and
-// again. What it remembers changes no answer. All but forget() may be called from several threads.
+// again. Unless a function says otherwise, several threads may call it at once, and what is
+// remembered once they have all finished does not depend on which came first.
 class FamilyCache {
  public:
   // So many of a family's best offers are remembered.
@@ -37,25 +42,44 @@ class FamilyCache {
   FamilyCache(const LocalScores& scores, const Constraints& constraints, ThreadPool& pool)
       : scores_(scores), constraints_(constraints), pool_(pool), buckets_(scores.size()) {}
 
-  // Keeps the last fit of one thread, which is usually wanted again at once.
-  struct LastFit {
-    const Family* family = nullptr;
-    std::unique_ptr<FamilyFit> fit;
+  // Keeps the last few fits of one thread, which are usually wanted again at once.
+  struct LastFits {
+    static constexpr std::size_t kCount = 4;
+    std::array<const Family*, kCount> families = {};
+    std::array<std::unique_ptr<FamilyFit>, kCount> fits;
+    std::size_t oldest = 0;
   };
 
-  Family& find(Variable target, const Variables& parents, LastFit& last_fit);
+  Family& find(Variable target, const Variables& parents, LastFits& last_fits);
+  Family& with(const Family& family, Variable parent, LastFits& last_fits);
+  Family& without(const Family& family, Variable parent, LastFits& last_fits);
 
-  double misfit(Family& family, LastFit& last_fit);
+  double misfit(Family& family, LastFits& last_fits) {
+    if (!family.has_misfit.load(std::memory_order_acquire)) fill_misfit(family, last_fits);
+    return family.misfit;
+  }
 
   // The best that the prior allows, best first.
-  const std::vector<Offer>& offers(Family& family, LastFit& last_fit);
-  // The best of all that are open, or kNoVariable. It is not remembered.
-  Variable best_offer(const Family& family, double least_gain, const IsOpen& is_open,
-                      LastFit& last_fit) const;
+  const std::vector<Offer>& offers(Family& family, LastFits& last_fits) {
+    if (!family.has_offers.load(std::memory_order_acquire)) fill_offers(family, last_fits);
+    return family.offers;
+  }
 
-  // Offers will be complete down to this gain.
+  // The best among `predecessors` if it gains more than `least_gain`, or else kNoVariable.
+  Variable best_offer(Family& family, const Predecessors& predecessors, double least_gain,
+                      LastFits& last_fits);
+
+  // It is not remembered.
+  std::unique_ptr<FamilyFit> fit(Variable target, const Variables& parents) const {
+    return score_of(target).fit(parents);
+  }
+
+  // Its variable's next families will be near this one. No other thread may be at that variable,
+  // nor any of its fits be kept.
+  void anchor_at(const Family& family);
+
+  // These two are for one thread. Offers will be complete down to this gain.
   void need_offers_from(double gain);
-
   // If it has grown large, drops all but `kept`, which has a family for each variable.
   void forget(const std::vector<Family*>& kept);
 
@@ -63,11 +87,25 @@ class FamilyCache {
   // The families of one variable.
   struct Bucket {
     std::mutex mutex;
-    std::map<Variables, Family> families;
+    KeyTable<std::unique_ptr<Family>> families;
+    // By family and predecessors.
+    KeyTable<Offer> best_offers;
+    std::unique_ptr<LocalScore> anchored;
+    Key anchor = 0;
   };
 
+  const LocalScore& score_of(Variable target) const {
+    return buckets_[target].anchored ? *buckets_[target].anchored : *scores_[target];
+  }
   std::unique_lock<std::mutex> locked(Variable target);
-  const FamilyFit& fit_of(const Family& family, LastFit& last_fit) const;
+  const FamilyFit& fit_of(const Family& family, LastFits& last_fits) const;
+  template <typename MakeParents>
+  Family& find(Variable target, Key key, const MakeParents& make_parents, LastFits& last_fits);
+  void describe(Family& family, LastFits& last_fits) const;
+  void fill_misfit(Family& family, LastFits& last_fits);
+  void fill_offers(Family& family, LastFits& last_fits);
+  Offer best_among(const Family& family, const Predecessors& predecessors, bool are_few,
+                   LastFits& last_fits);
 
   const LocalScores& scores_;
   const Constraints& constraints_;

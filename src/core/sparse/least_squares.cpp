@@ -10,10 +10,6 @@ namespace {
 using Vector = Eigen::Map<Eigen::VectorXd>;
 using ConstVector = Eigen::Map<const Eigen::VectorXd>;
 
-// `evidence` is 2 n J, which is about 2 even for a Gaussian residual. Small values count for
-// little, so that such noise does not decide between graphs.
-double counted_evidence(double evidence) { return evidence * evidence / (evidence + 4); }
-
 double count_of(const Sample& sample, const OwnRows* own) {
   return static_cast<double>(own != nullptr ? own->count() : sample.rows());
 }
@@ -45,6 +41,10 @@ class LeastSquaresScore final : public EquationScore {
     return std::make_unique<LeastSquares>(sample_, target_, parents);
   }
 
+  std::size_t few_candidates() const override {
+    return sample_.candidates().size() / LeastSquares::kGatheringCost;
+  }
+
   FittedEquation estimate(const Variables& parents) const override {
     if (sample_.is_constant_in_own_rows(target_)) return {};
     return LeastSquares(sample_, target_, parents).refined_equation();
@@ -60,12 +60,9 @@ class LeastSquaresScore final : public EquationScore {
 // Row i of the whitener is parent i less its regression on those before it, standardised. A parent
 // that those determine, as a required one may be, gets a row of zeros.
 LeastSquares::LeastSquares(const Sample& sample, Variable target, const Variables& parents)
-    : sample_(sample),
-      target_(target),
-      parents_(parents),
+    : LinearFit(sample, target, parents),
       own_(sample.own_rows(target)),
-      whitener_(triangle_size(parents.size() + 1), 0),
-      weights_(parents.size() + 1, 0) {
+      whitener_(triangle_size(parents.size() + 1), 0) {
   for (std::size_t k = 0; own_ != nullptr && k <= parents.size(); ++k) {
     own_correlations_.push_back(own_->correlations(sample.slot(member(k))));
   }
@@ -86,9 +83,7 @@ LeastSquares::LeastSquares(const Sample& sample, Variable target, const Variable
   for (std::size_t j = 0; j < parents.size(); ++j) {
     products[j] = correlations(parents.size())[sample.slot(parents[j])];
   }
-  weights_.back() = 1;
-  unbounded_variance_ = 1 - add_solution(products);
-  variance_ = std::max(unbounded_variance_, kLeastVariance);
+  set_variance(1 - add_solution(products));
 }
 
 double LeastSquares::add_solution(const std::vector<double>& products) {
@@ -102,74 +97,58 @@ double LeastSquares::add_solution(const std::vector<double>& products) {
   return explained;
 }
 
-double LeastSquares::effective_rows() const {
-  return static_cast<double>(sample_.effective_rows(target_));
-}
-
-double LeastSquares::quick_misfit() const { return effective_rows() * std::log(variance_); }
-
-double LeastSquares::misfit() const {
-  if (is_exact() || sample_.is_constant_in_own_rows(target_) ||
-      !sample_.experiments().counts_shape) {
-    return quick_misfit();
-  }
-  const double negentropy = sample_.negentropy_of(residual().data(), std::sqrt(variance_), own_);
-  return quick_misfit() - counted_evidence(2 * effective_rows() * negentropy);
-}
-
-std::vector<Removal> LeastSquares::removals() const {
-  std::vector<double> precisions(parents_.size(), 0);
+std::vector<double> LeastSquares::rises() const {
+  std::vector<double> rises(parents_.size(), 0);
+  std::vector<double>& precisions = rises;
   for (std::size_t i = 0; i < parents_.size(); ++i) {
     Vector(precisions.data(), i + 1) +=
         ConstVector(&whitener_[triangle_size(i + 1)], i + 1).cwiseAbs2();
   }
-  // They are ranked by the rise in variance, which still differs where losses are cut off at 0.
-  std::vector<Removal> removals(parents_.size());
   for (std::size_t k = 0; k < parents_.size(); ++k) {
-    removals[k] = {parents_[k], precisions[k] > 0 ? weights_[k] * weights_[k] / precisions[k] : 0};
+    rises[k] = precisions[k] > 0 ? weights_[k] * weights_[k] / precisions[k] : 0;
   }
-  std::sort(removals.begin(), removals.end(), [](Removal a, Removal b) {
-    return a.loss < b.loss || (a.loss == b.loss && a.parent < b.parent);
-  });
-  for (Removal& removal : removals) {
-    const double ratio = (unbounded_variance_ + removal.loss) / variance_;
-    removal.loss = effective_rows() * std::log(std::max(ratio, 1.0));
-  }
-  return removals;
+  return rises;
 }
 
-std::vector<Offer> LeastSquares::offers(double least_gain, std::size_t most,
-                                        const IsOpen& is_open) const {
-  if (is_exact()) return {};
+void LeastSquares::explain(double* explained, double* peaks) const {
   std::vector<const double*> rows(weights_.size());
   for (std::size_t k = 0; k < rows.size(); ++k) rows[k] = correlations(k);
   const PartialScan scan = {rows.data(), parents_.size(), whitener_.data(), weights_.data(),
                             kLeastVariance};
-  const double n = effective_rows();
-  double least = variance_ * std::max(-std::expm1(-least_gain / n), 1e-12);
-  const Variables& candidates = sample_.candidates();
-  // Minus what each explains, so that the best sort first.
-  std::vector<std::pair<double, Variable>> best;
-  best.reserve(2 * most);
-  double explained[kRowStep];
+  for (std::size_t first = 0; first < sample_.candidates().size(); first += kRowStep) {
+    peaks[first / kRowStep] = sample_.kernels().scan_candidates(scan, first, explained + first);
+  }
+}
+
+// The candidates' correlations are gathered into short rows, so that the gains have the scan's
+// bits.
+Offer LeastSquares::best_of(const Variables& candidates, double least_gain) const {
+  if (is_exact()) return kNoOffer;
+  std::vector<double> gathered(weights_.size() * kRowStep, 0);
+  std::vector<const double*> rows(weights_.size());
+  for (std::size_t k = 0; k < rows.size(); ++k) rows[k] = &gathered[k * kRowStep];
+  const PartialScan scan = {rows.data(), parents_.size(), whitener_.data(), weights_.data(),
+                            kLeastVariance};
+  Variable best = kNoVariable;
+  double most = explained_for(least_gain);
   for (std::size_t first = 0; first < candidates.size(); first += kRowStep) {
-    if (sample_.kernels().scan_candidates(scan, first, explained) <= least) continue;
-    for (std::size_t k = 0; k < kRowStep; ++k) {
-      if (explained[k] <= least || !is_open(candidates[first + k])) continue;
-      best.emplace_back(-explained[k], candidates[first + k]);
-      if (best.size() < 2 * most) continue;
-      std::nth_element(best.begin(), best.begin() + most - 1, best.end());
-      best.resize(most);
-      least = -best.back().first;
+    const Variable* some = &candidates[first];
+    const std::size_t count = std::min(kRowStep, candidates.size() - first);
+    for (std::size_t k = 0; k < rows.size(); ++k) {
+      const double* row = correlations(k);
+      for (std::size_t j = 0; j < count; ++j)
+        gathered[k * kRowStep + j] = row[sample_.slot(some[j])];
+    }
+    double explained[kRowStep];
+    const double peak = sample_.kernels().scan_candidates(scan, 0, explained);
+    for (std::size_t j = 0; j < count && peak >= most; ++j) {
+      const bool wins_tie = explained[j] == most && best != kNoVariable && some[j] < best;
+      if (!(explained[j] > most || wins_tie)) continue;
+      best = some[j];
+      most = explained[j];
     }
   }
-  std::sort(best.begin(), best.end());
-  std::vector<Offer> offers(std::min(most, best.size()));
-  for (std::size_t k = 0; k < offers.size(); ++k) {
-    const double left = std::max(variance_ + best[k].first, kLeastVariance);
-    offers[k] = {best[k].second, static_cast<float>(n * std::log(variance_ / left))};
-  }
-  return offers;
+  return best != kNoVariable ? Offer{best, gain_for(most)} : kNoOffer;
 }
 
 std::vector<double> LeastSquares::residual() const {

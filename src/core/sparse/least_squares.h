@@ -1,31 +1,28 @@
 #pragma once
 
 #include "sparse/equation_score.h"
-#include "sparse/sample.h"
+#include "sparse/linear_fit.h"
 
 namespace paralingam::sparse {
 
 // One standardised variable regressed on some others, from their correlations in its own rows.
-class LeastSquares final : public FamilyFit {
+class LeastSquares final : public LinearFit {
  public:
   LeastSquares(const Sample& sample, Variable target, const Variables& parents);
 
-  // n log(variance), as if the noise were Gaussian.
-  double quick_misfit() const override;
-  // That, less what the shape of the noise adds to the likelihood.
-  double misfit() const override;
-  bool is_exact() const override { return variance_ <= kLeastVariance; }
-  std::vector<Removal> removals() const override;
-  std::vector<Offer> offers(double least_gain, std::size_t most,
-                            const IsOpen& is_open) const override;
+  // Gathering a candidate's correlations takes about as long as scanning so many.
+  static constexpr std::size_t kGatheringCost = 16;
+
+  Offer best_of(const Variables& candidates, double least_gain) const override;
 
   // Corrects the coefficients by the rows, which keep the digits that correlations lose.
   FittedEquation refined_equation();
 
  private:
-  double effective_rows() const;
-  // The parents, and then the target.
-  Variable member(std::size_t k) const { return k < parents_.size() ? parents_[k] : target_; }
+  std::vector<double> rises() const override;
+  void explain(double* explained, double* peaks) const override;
+  std::vector<double> residual() const override;
+
   const double* correlations(std::size_t k) const {
     return own_ != nullptr ? own_correlations_[k]->data() : sample_.correlations(member(k));
   }
@@ -33,24 +30,15 @@ class LeastSquares final : public FamilyFit {
   double factor(std::size_t k) const {
     return own_ != nullptr ? own_->factor(sample_.slot(member(k))) : 1;
   }
-  // From the rows, with their padding.
-  std::vector<double> residual() const;
   void refine();
   // Adds the solution for these products with the parents to the coefficients. Returns the
   // variance that it explains.
   double add_solution(const std::vector<double>& products);
 
-  const Sample& sample_;
-  Variable target_;
-  const Variables& parents_;
   const OwnRows* own_;
   std::vector<OwnRows::Correlations> own_correlations_;
   // As in PartialScan.
   std::vector<double> whitener_;
-  std::vector<double> weights_;
-  double unbounded_variance_;
-  // Of the residual. It is at least kLeastVariance.
-  double variance_;
 };
 
 // A linear equation with additive noise of any shape.

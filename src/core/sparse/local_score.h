@@ -1,6 +1,7 @@
 // All that the search over orders knows of the data.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <memory>
 #include <vector>
@@ -14,6 +15,12 @@ struct Offer {
   Variable candidate;
   float gain;
 };
+
+constexpr Offer kNoOffer = {kNoVariable, 0};
+
+inline Offer first_of(const std::vector<Offer>& offers) {
+  return offers.empty() ? kNoOffer : offers.front();
+}
 
 // A parent, and by how much the quick misfit would rise without it. That is never negative.
 struct Removal {
@@ -52,6 +59,23 @@ class FamilyFit {
   // neither the variable itself nor a sink is ever open.
   virtual std::vector<Offer> offers(double least_gain, std::size_t most,
                                     const IsOpen& is_open) const = 0;
+
+  // These two follow from those above, but a fit may know a shorter way.
+
+  // The first of the removals that is not in `kept`, which ascends.
+  virtual Removal weakest(const Variables& kept) const {
+    for (const Removal removal : removals()) {
+      if (!std::binary_search(kept.begin(), kept.end(), removal.parent)) return removal;
+    }
+    return {kNoVariable, kUnbounded};
+  }
+
+  // The best offer if just `candidates` are open, or kNoOffer.
+  virtual Offer best_of(const Variables& candidates, double least_gain) const {
+    return first_of(offers(least_gain, 1, [&](Variable other) {
+      return std::find(candidates.begin(), candidates.end(), other) != candidates.end();
+    }));
+  }
 };
 
 // How well each set of parents explains one variable. Several threads may call it at once.
@@ -66,6 +90,15 @@ class LocalScore {
   // constant or collinear. The same parents must give the same bits, since the search remembers
   // answers. Work that can take long must call the pool's checkpoint().
   virtual std::unique_ptr<FamilyFit> fit(const Variables& parents) const = 0;
+
+  // With fewer candidates than this, its fits' best_of() takes far less time than their offers().
+  virtual std::size_t few_candidates() const { return 0; }
+
+  // The same score but for rounding, which is quicker for sets near `parents`. It may be null, and
+  // may borrow the first score from which it came.
+  virtual std::unique_ptr<LocalScore> anchored_at(const Variables& /*parents*/) const {
+    return nullptr;
+  }
 };
 
 // By variable.

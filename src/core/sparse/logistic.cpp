@@ -241,6 +241,12 @@ class LogisticFit final : public FamilyFit {
     return linear_.offers(least_gain, most, is_open);
   }
 
+  Removal weakest(const Variables& kept) const override { return linear_.weakest(kept); }
+
+  Offer best_of(const Variables& candidates, double least_gain) const override {
+    return linear_.best_of(candidates, least_gain);
+  }
+
  private:
   const Sample& sample_;
   Variable target_;
@@ -256,6 +262,10 @@ class LogisticScore final : public EquationScore {
 
   std::unique_ptr<FamilyFit> fit(const Variables& parents) const override {
     return std::make_unique<LogisticFit>(sample_, target_, parents);
+  }
+
+  std::size_t few_candidates() const override {
+    return sample_.candidates().size() / LeastSquares::kGatheringCost;
   }
 
   FittedEquation estimate(const Variables& parents) const override {

@@ -4,34 +4,7 @@ namespace paralingam::sparse {
 
 double ParentSearch::score(Family& family) {
   if (scoring_.is_quick) return quick_score(family);
-  return scoring_.families.misfit(family, last_fit_) + price_of_all(family);
-}
-
-Family& ParentSearch::with(const Family& family, Variable parent) {
-  Variables parents = *family.parents;
-  parents.insert(std::lower_bound(parents.begin(), parents.end(), parent), parent);
-  return scoring_.families.find(family.target, parents, last_fit_);
-}
-
-Family& ParentSearch::without(const Family& family, Variable parent) {
-  Variables parents = *family.parents;
-  parents.erase(std::lower_bound(parents.begin(), parents.end(), parent));
-  return scoring_.families.find(family.target, parents, last_fit_);
-}
-
-Variable ParentSearch::best_offer(Family& family, const Predecessors& predecessors,
-                                  double least_gain) {
-  const auto is_open = [&](Variable candidate) {
-    return predecessors.holds(candidate) && !scoring_.is_determined[candidate];
-  };
-  const std::vector<Offer>& offers = scoring_.families.offers(family, last_fit_);
-  for (const Offer offer : offers) {
-    if (offer.gain <= least_gain) return kNoVariable;
-    if (is_open(offer.candidate)) return offer.candidate;
-  }
-  if (offers.size() < FamilyCache::kMostOffers) return kNoVariable;
-  // A hub's children can crowd its parents out of the offers that are remembered.
-  return scoring_.families.best_offer(family, least_gain, is_open, last_fit_);
+  return scoring_.families.misfit(family, last_fits_) + price_of_all(family);
 }
 
 Family& ParentSearch::pruned(Family& start) {
@@ -49,7 +22,6 @@ Family& ParentSearch::pruned(Family& start) {
 // On the quick score. At the limit on parents, an offer may replace one.
 Family& ParentSearch::stepwise(Family& start, const Predecessors& predecessors) {
   for (Family* family = &pruned(start);;) {
-    scoring_.pool.checkpoint();
     const Variable offered = best_offer(*family, predecessors, price_of_next(*family));
     if (offered == kNoVariable) return *family;
     Family& next = pruned(with(*family, offered));

@@ -18,18 +18,6 @@ struct Scoring {
   bool is_quick;
 };
 
-// The variables that come before `limit` in an order, but with `added` and without `removed`.
-struct Predecessors {
-  const std::vector<std::size_t>& positions;
-  std::size_t limit;
-  Variable added = kNoVariable;
-  Variable removed = kNoVariable;
-
-  bool holds(Variable variable) const {
-    return variable == added || (positions[variable] < limit && variable != removed);
-  }
-};
-
 // Chooses one variable's parents by forward and backward steps. Each thread needs its own.
 class ParentSearch {
  public:
@@ -37,8 +25,12 @@ class ParentSearch {
 
   double score(Family& family);
 
-  Family& with(const Family& family, Variable parent);
-  Family& without(const Family& family, Variable parent);
+  Family& with(const Family& family, Variable parent) {
+    return scoring_.families.with(family, parent, last_fits_);
+  }
+  Family& without(const Family& family, Variable parent) {
+    return scoring_.families.without(family, parent, last_fits_);
+  }
 
   // A family within `predecessors` that is at least as good as `start`, which must be within it.
   Family& improve(Family& start, const Predecessors& predecessors);
@@ -47,7 +39,7 @@ class ParentSearch {
   template <typename Use>
   void for_each_wanted(Family& family, const Use& use) {
     const double price = price_of_next(family);
-    for (const Offer offer : scoring_.families.offers(family, last_fit_)) {
+    for (const Offer offer : scoring_.families.offers(family, last_fits_)) {
       if (offer.gain <= price) return;
       if (!scoring_.is_determined[offer.candidate]) use(offer.candidate);
     }
@@ -60,14 +52,16 @@ class ParentSearch {
     return family.quick_misfit + price_of_all(family);
   }
   std::size_t edges_of(const Family& family) const {
-    return scoring_.constraints.edges_from(*family.parents);
+    return scoring_.constraints.edges_from(family.parents);
   }
-  Variable best_offer(Family& family, const Predecessors& predecessors, double least_gain);
+  Variable best_offer(Family& family, const Predecessors& predecessors, double least_gain) {
+    return scoring_.families.best_offer(family, predecessors, least_gain, last_fits_);
+  }
   Family& pruned(Family& start);
   Family& stepwise(Family& start, const Predecessors& predecessors);
 
   const Scoring& scoring_;
-  FamilyCache::LastFit last_fit_;
+  FamilyCache::LastFits last_fits_;
 };
 
 // Scores closer than this tie, so that rounding decides nothing.

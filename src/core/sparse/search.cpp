@@ -80,7 +80,7 @@ class Search {
   std::size_t exact_equations(const Graph& graph) const {
     return std::count_if(graph.order.begin(), graph.order.end(), [&](Variable variable) {
       pool_.checkpoint();
-      return scores_[variable]->fit(graph.parents[variable])->is_exact();
+      return families_.fit(variable, graph.parents[variable])->is_exact();
     });
   }
 
@@ -153,7 +153,7 @@ class Search {
                !Constraints::holds(constraints_.required[variable], parent);
       });
       if (is_determined[variable]) continue;
-      if (scores_[variable]->fit(parents)->is_exact()) {
+      if (families_.fit(variable, parents)->is_exact()) {
         is_determined[variable] = 1;
         has_new = true;
       }
@@ -166,7 +166,7 @@ class Search {
     double edges = 0;
     for (const Variable variable : sweep_order_) {
       pool_.checkpoint();
-      const std::unique_ptr<FamilyFit> fit = scores_[variable]->fit(graph.parents[variable]);
+      const std::unique_ptr<FamilyFit> fit = families_.fit(variable, graph.parents[variable]);
       if (fit->is_exact()) continue;
       for (const Removal removal : fit->removals()) {
         if (Constraints::holds(constraints_.required[variable], removal.parent)) continue;
@@ -184,12 +184,12 @@ class Search {
     scoring.price = price_in(graph);
     scoring.is_quick = false;
     ParentSearch search(scoring);
-    FamilyCache::LastFit last_fit;
+    FamilyCache::LastFits last_fits;
     double score = penalty_.total(edges) - scoring.price * static_cast<double>(graph.edges()) +
                    first_price * static_cast<double>(graph.edges() - edges);
     for (const Variable variable : sweep_order_) {
       pool_.checkpoint();
-      score += search.score(families_.find(variable, graph.parents[variable], last_fit));
+      score += search.score(families_.find(variable, graph.parents[variable], last_fits));
     }
     return score;
   }
