@@ -1,6 +1,7 @@
 // Compiled once for each instruction set: see simd.h.
 #pragma once
 
+#include "cpu/float_column_kernel.h"
 #include "cpu/linear_kernels.h"
 #include "cpu/logistic_kernel.h"
 #include "cpu/moment_kernels.h"
@@ -23,6 +24,7 @@ constexpr Kernels kernel_table(const char* name) {
           take_row,
           find_entry,
           combine_columns,
+          add_float_columns,
           scan_candidates,
           logistic_terms,
           fill_waves,

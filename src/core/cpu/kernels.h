@@ -89,6 +89,9 @@ struct Kernels {
   // target = the sum over i of weights[i] * sources[i], with the padding.
   void (*combine_columns)(double* target, const double* const* sources, const double* weights,
                           std::size_t count, std::size_t rows);
+  // As that, but it adds to the target.
+  void (*add_float_columns)(double* target, const float* const* sources, const double* weights,
+                            std::size_t count, std::size_t rows);
   // The variance that each of kRowStep candidates from `first` on would explain if it were added.
   // Returns the greatest.
   double (*scan_candidates)(const PartialScan& scan, std::size_t first, double* explained);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "edges/eigen.h"
+#include "sparse/anchor.h"
 
 namespace paralingam::sparse {
 namespace {
@@ -43,6 +44,10 @@ class LeastSquaresScore final : public EquationScore {
 
   std::size_t few_candidates() const override {
     return sample_.candidates().size() / LeastSquares::kGatheringCost;
+  }
+
+  std::unique_ptr<LocalScore> anchored_at(const Variables& parents) const override {
+    return make_anchored_score(sample_, target_, parents, *this);
   }
 
   FittedEquation estimate(const Variables& parents) const override {

@@ -38,6 +38,7 @@ Sample::Sample(const Observations& observations, const Constraints& constraints,
       candidates_(where(constraints.is_sink, false)),
       slot_(variables(), kNoVariable),
       columns_(rows_, variables()),
+      is_rounded_(variables()),
       sides_(variables()),
       correlations_(candidates_.size(), variables()) {
   const Variables sinks = where(constraints.is_sink, true);
@@ -99,6 +100,18 @@ void Sample::leave_out_perturbed_rows() {
       left_out[variable] = &experiments().perturbed[variable];
   }
   equation_rows_ = std::make_unique<EquationRows>(std::move(whole), left_out, true);
+}
+
+const float* Sample::rounded_column(Variable variable) const {
+  if (!is_rounded_[variable]) {
+    const std::lock_guard<std::mutex> lock(rounding_);
+    if (!rounded_columns_) rounded_columns_ = std::make_unique<Columns<float>>(rows_, variables());
+    if (!is_rounded_[variable]) {
+      std::copy_n(columns_[variable], round_up(rows_, kRowStep), (*rounded_columns_)[variable]);
+    }
+    is_rounded_[variable] = true;
+  }
+  return (*rounded_columns_)[variable];
 }
 
 double Sample::negentropy_of(const double* values, double deviation, const OwnRows* own) const {

@@ -50,6 +50,8 @@ class Sample {
     return own != nullptr ? own->factor(slot(variable)) == 0 : is_constant(variable);
   }
   const double* column(Variable variable) const { return columns_[variable]; }
+  // That column in float32, which is made when it is first asked for, on any thread.
+  const float* rounded_column(Variable variable) const;
   // Of that column. Null if it has more than two values.
   const Sides* sides(Variable variable) const {
     return sides_[variable].by_row.empty() ? nullptr : &sides_[variable];
@@ -86,6 +88,9 @@ class Sample {
   Variables candidates_;
   Variables slot_;
   Columns<double> columns_;
+  mutable std::mutex rounding_;
+  mutable std::unique_ptr<Columns<float>> rounded_columns_;
+  mutable std::vector<std::atomic<bool>> is_rounded_;
   std::vector<Sides> sides_;
   Columns<double> correlations_;
   std::unique_ptr<EquationRows> equation_rows_;
