@@ -8,8 +8,8 @@
 namespace paralingam::sparse {
 
 // The least squares score of `target`, anchored at `parents`. It borrows `plain`, which fits the
-// sets that are far from those. Null if the parents are too few to gain by it, too many to store or
-// nearly collinear, or if the equation leaves out rows.
+// sets that are far from those. Null if the parents are nearly collinear, or if the equation leaves
+// out rows.
 std::unique_ptr<LocalScore> make_anchored_score(const Sample& sample, Variable target,
                                                 const Variables& parents, const LocalScore& plain);
 

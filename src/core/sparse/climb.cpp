@@ -44,6 +44,7 @@ class Climber {
       const Variable variable = order_.at(position);
       if (scoring_.is_determined[variable]) order_.place(variable, furthest(variable, 1));
     }
+    scoring_.families.plan_anchors(families_);
     in_batches(order_.size(), [&](std::size_t first, std::size_t count) {
       scoring_.pool.run(count, 1, [&](std::size_t k) {
         Family*& family = families_[first + k];

@@ -6,6 +6,8 @@ namespace paralingam::sparse {
 namespace {
 
 constexpr std::size_t kMostBytes = std::size_t{128} << 20;
+constexpr std::size_t kLeastAnchoredParents = 16;
+constexpr double kAnchorBytes = 256 << 20;
 // With the tables' free slots and the allocator's records.
 constexpr std::size_t kFamilyBytes = 224;
 constexpr std::size_t kBestOfferBytes = 48;
@@ -141,9 +143,26 @@ Offer FamilyCache::best_among(const Family& family, const Predecessors& predeces
 
 void FamilyCache::anchor_at(const Family& family) {
   Bucket& bucket = buckets_[family.target];
-  if (bucket.anchor == family.key) return;
-  bucket.anchored = score_of(family.target).anchored_at(family.parents);
-  bucket.anchor = family.key;
+  if (family.parents.size() < kLeastAnchoredParents || family.parents.size() > most_anchored_) {
+    bucket.anchored = nullptr;
+    bucket.anchor = 0;
+  } else if (bucket.anchor != family.key) {
+    bucket.anchored = score_of(family.target).anchored_at(family.parents);
+    bucket.anchor = family.key;
+  }
+}
+
+// The smaller families get theirs first.
+void FamilyCache::plan_anchors(const std::vector<Family*>& families) {
+  std::vector<std::size_t> counts(families.size() + 1, 0);
+  for (const Family* family : families) ++counts[family->parents.size()];
+  double bytes = 0;
+  for (most_anchored_ = kLeastAnchoredParents; most_anchored_ < counts.size(); ++most_anchored_) {
+    const std::size_t cells = most_anchored_ * most_anchored_ + 2 * families.size();
+    bytes += static_cast<double>(counts[most_anchored_] * cells * sizeof(double));
+    if (bytes > kAnchorBytes) break;
+  }
+  --most_anchored_;
 }
 
 void FamilyCache::need_offers_from(double gain) {

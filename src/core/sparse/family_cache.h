@@ -78,7 +78,11 @@ class FamilyCache {
   // nor any of its fits be kept.
   void anchor_at(const Family& family);
 
-  // These two are for one thread. Offers will be complete down to this gain.
+  // The rest are for one thread.
+
+  // Decides up to how many parents an anchor is affordable, from a family for each variable.
+  void plan_anchors(const std::vector<Family*>& families);
+  // Offers will be complete down to this gain.
   void need_offers_from(double gain);
   // If it has grown large, drops all but `kept`, which has a family for each variable.
   void forget(const std::vector<Family*>& kept);
@@ -112,6 +116,7 @@ class FamilyCache {
   ThreadPool& pool_;
   std::vector<Bucket> buckets_;
   double least_gain_ = HUGE_VAL;
+  std::size_t most_anchored_ = 0;
   std::atomic<std::size_t> bytes_{0};
 };
 

@@ -94,8 +94,9 @@ class LocalScore {
   // With fewer candidates than this, its fits' best_of() takes far less time than their offers().
   virtual std::size_t few_candidates() const { return 0; }
 
-  // The same score but for rounding, which is quicker for sets near `parents`. It may be null, and
-  // may borrow the first score from which it came.
+  // The same score but for rounding, which is quicker for sets near `parents`. It may be null, may
+  // borrow the first score from which it came, and may store a number for each pair of parents and
+  // two for each variable.
   virtual std::unique_ptr<LocalScore> anchored_at(const Variables& /*parents*/) const {
     return nullptr;
   }
