@@ -3,17 +3,11 @@
 namespace paralingam::sparse {
 namespace {
 
-constexpr int kMostSweeps = 40;
 // A slide is given up once the score has risen by this much.
 constexpr double kMarginInPrices = 5;
 constexpr double kLeastMargin = 30;
 // Or once it has passed so many without a new best, as it can where all share a hidden cause.
 constexpr int kMostIdlePasses = 10;
-// A sweep that gains less than this for each variable counts as level.
-constexpr double kLeastSweepGain = 0.02;
-// A quick score may tie among equivalent graphs, as a Gaussian one does. So many sweeps may move
-// among those without a gain, in search of one that leads on.
-constexpr int kLevelSweeps = 2;
 
 struct Move {
   // What a move must exceed, until one is found.
@@ -25,8 +19,9 @@ struct Move {
 
 class Climber {
  public:
-  Climber(Graph& graph, const Scoring& scoring)
+  Climber(Graph& graph, const Scoring& scoring, const Pace& pace)
       : scoring_(scoring),
+        pace_(pace),
         order_(graph.order, scoring.is_determined),
         families_(order_.size()),
         followers_(order_.size()) {
@@ -88,7 +83,9 @@ class Climber {
 
   Family& renewed(Family& start) const {
     ParentSearch search(scoring_);
-    Family& family = search.improve(start, {order_, order_.position(start.target)});
+    const Predecessors predecessors = {order_, order_.position(start.target)};
+    Family& improved = search.improve(start, predecessors);
+    Family& family = pace_.exchanges_parents ? search.exchange(improved, predecessors) : improved;
     // While the threads are at hand, since follow() needs these.
     if (can_move(family.target)) search.for_each_wanted(family, [](Variable) {});
     return family;
@@ -181,9 +178,8 @@ class Climber {
   }
 
   Family& offered(ParentSearch& search, Family& family, Variable parent, std::size_t limit) const {
-    bool is_wanted = false;
-    search.for_each_wanted(family, [&](Variable wanted) { is_wanted |= wanted == parent; });
-    return is_wanted ? search.improve(family, {order_, limit, parent}) : family;
+    if (!search.wants(family, parent)) return family;
+    return search.improve(family, {order_, limit, parent});
   }
 
   double make(Variable variable, const Move& move) {
@@ -197,6 +193,7 @@ class Climber {
   }
 
   const Scoring& scoring_;
+  const Pace& pace_;
   Ordering order_;
   std::vector<Family*> families_;
   // By variable: those that have had it as a parent or wanted it, since the sweep began.
@@ -205,19 +202,20 @@ class Climber {
 
 }  // namespace
 
-void climb(Graph& graph, const Scoring& scoring, const Variables& sweep_order,
+void climb(Graph& graph, const Scoring& scoring, const Pace& pace, const Variables& sweep_order,
            const std::function<void(double)>& report) {
   scoring.families.need_offers_from(kTriedShare * scoring.price);
-  Climber climber(graph, scoring);
+  Climber climber(graph, scoring, pace);
   int idle = 0;
-  for (int sweeps = 0; sweeps < kMostSweeps; ++sweeps) {
+  for (int sweeps = 0; sweeps < pace.most_sweeps; ++sweeps) {
     climber.renew_families();
     const double least_gain = idle > 0 ? -2 * kLeastImprovement : 0;
     const double gain =
         climber.sweep(sweep_order, least_gain, [&](double share) { report(sweeps + share); });
-    idle = gain > kLeastSweepGain * static_cast<double>(sweep_order.size()) ? 0 : idle + 1;
-    if (idle > (scoring.is_quick ? kLevelSweeps : 0)) break;
+    idle = gain > pace.least_sweep_gain * static_cast<double>(sweep_order.size()) ? 0 : idle + 1;
+    if (idle > (scoring.is_quick ? pace.level_sweeps : 0)) break;
   }
+  if (pace.exchanges_parents) climber.renew_families();
   for (Variable variable = 0; variable < graph.order.size(); ++variable) {
     graph.parents[variable] = climber.parents(variable);
   }

@@ -51,4 +51,19 @@ Family& ParentSearch::improve(Family& start, const Predecessors& predecessors) {
   }
 }
 
+Family& ParentSearch::exchange(Family& start, const Predecessors& predecessors) {
+  Family* best = &start;
+  for (const Variable parent : start.parents) {
+    if (!Constraints::holds(best->parents, parent) ||
+        Constraints::holds(scoring_.constraints.required[start.target], parent)) {
+      continue;
+    }
+    Predecessors others = predecessors;
+    others.removed = parent;
+    Family& other = improve(without(*best, parent), others);
+    if (score(other) < score(*best) - kLeastImprovement) best = &improve(other, predecessors);
+  }
+  return *best;
+}
+
 }  // namespace paralingam::sparse

@@ -35,6 +35,10 @@ class ParentSearch {
   // A family within `predecessors` that is at least as good as `start`, which must be within it.
   Family& improve(Family& start, const Predecessors& predecessors);
 
+  // Likewise, but it gives up each parent in turn for whatever would then take its place.
+  // `predecessors` have none removed.
+  Family& exchange(Family& start, const Predecessors& predecessors);
+
   // Calls `use(candidate)` for those that would pay their price at once, wherever they stand.
   template <typename Use>
   void for_each_wanted(Family& family, const Use& use) {
@@ -43,6 +47,15 @@ class ParentSearch {
       if (offer.gain <= price) return;
       if (!scoring_.is_determined[offer.candidate]) use(offer.candidate);
     }
+  }
+
+  // Is it one of those?
+  bool wants(Family& family, Variable candidate) {
+    for (const Offer offer : scoring_.families.offers(family, last_fits_)) {
+      if (offer.candidate != candidate) continue;
+      return offer.gain > price_of_next(family) && !scoring_.is_determined[candidate];
+    }
+    return false;
   }
 
  private:

@@ -13,6 +13,18 @@ constexpr double kPriceTolerance = 0.3;
 constexpr double kSpareEffort = 4e6;
 constexpr double kMostShakes = 32;
 
+// Under a shared cause, slides are long and each sweep finds a few more moves, while more is to be
+// gained by which of many like variables is the parent. So climbs stop sooner, and exchange
+// parents. The price falls once the whole score counts, so a single sweep serves to learn it.
+Pace shared_cause_pace(bool is_quick, bool is_learning_price) {
+  Pace pace;
+  pace.level_sweeps = 0;
+  pace.least_sweep_gain = is_quick ? 2 : 0.25;
+  if (is_learning_price) pace.most_sweeps = 1;
+  pace.exchanges_parents = !is_quick && !is_learning_price;
+  return pace;
+}
+
 // How many variables can be parents, the given ones too.
 double candidates_of(const SearchProblem& problem) {
   const std::vector<char>& is_sink = problem.constraints.is_sink;
@@ -92,13 +104,16 @@ class Search {
     const double price = first_price_ ? *first_price_ : guess_price(graph);
     Scoring scoring = {families_, constraints_, pool_, is_determined, price, is_quick_first};
     for (int climbs = 1;; ++climbs) {
-      climb(graph, scoring, sweep_order_, [&](double sweeps) { report(sweeps); });
+      const bool is_rough = problem_.has_shared_cause && is_quick_first && climbs == 2;
+      const Pace pace =
+          problem_.has_shared_cause ? shared_cause_pace(scoring.is_quick, is_rough) : Pace();
+      climb(graph, scoring, pace, sweep_order_, [&](double sweeps) { report(sweeps); });
       ++climbs_done_;
       const bool has_new_determined = bar_determined(graph, is_determined);
       if (!first_price_) learn_penalty(graph);
       const double next = price_in(graph);
       const bool is_settled =
-          !scoring.is_quick && std::fabs(next - scoring.price) < kPriceTolerance;
+          !scoring.is_quick && !is_rough && std::fabs(next - scoring.price) < kPriceTolerance;
       if (!has_new_determined && (is_settled || climbs >= kMostClimbs)) break;
       scoring.price = next;
       scoring.is_quick = false;

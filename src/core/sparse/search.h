@@ -21,6 +21,8 @@ struct SearchProblem {
   // The part of the whole fit's progress that this search is.
   double progress_from = 0;
   double progress_to = 1;
+  // Are there many variables, most of which could stand in for each other as parents?
+  bool has_shared_cause = false;
 };
 
 // What is known of the variables before any is scored.

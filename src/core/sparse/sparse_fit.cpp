@@ -33,6 +33,7 @@ SparseFit fit_sparse(const Observations& observations, const Constraints& prior,
   sample.leave_out_perturbed_rows();
   std::vector<std::unique_ptr<EquationScore>> scores(sample.variables());
   SearchProblem problem = {LocalScores(scores.size()), constraints, penalty, sample.rows()};
+  problem.has_shared_cause = has_shared_cause(sample, constraints, pool);
   for (Variable target = 0; target < scores.size(); ++target) {
     scores[target] = make_score(sample, target);
     problem.scores[target] = scores[target].get();

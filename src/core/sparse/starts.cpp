@@ -96,4 +96,21 @@ Starts find_starts(const Sample& sample, const Constraints& constraints,
   return starts;
 }
 
+bool has_shared_cause(const Sample& sample, const Constraints& constraints, ThreadPool& pool) {
+  // Fewer take a moment at the usual pace.
+  constexpr std::size_t kLeastCandidates = 500;
+  // Beyond what chance gives.
+  constexpr double kLeastMeanSquare = 0.05;
+  const std::size_t count = sample.candidates().size() - constraints.given;
+  if (count < kLeastCandidates || sample.effective_rows() > 2 * count) return false;
+  std::vector<double> squares(count);
+  pool.run(count, 16, [&](std::size_t k) {
+    const double* row = sample.correlations(sample.candidates()[k]);
+    squares[k] = std::inner_product(row, row + k, row, 0.0);
+  });
+  const double mean_square = std::accumulate(squares.begin(), squares.end(), 0.0) /
+                             static_cast<double>(triangle_size(count));
+  return mean_square > kLeastMeanSquare + 1 / static_cast<double>(sample.effective_rows());
+}
+
 }  // namespace paralingam::sparse

@@ -12,4 +12,7 @@ namespace paralingam::sparse {
 Starts find_starts(const Sample& sample, const Constraints& constraints,
                    const PilotEstimator& estimate_pilot, ThreadPool& pool);
 
+// Is the table too wide for a pilot, with a typical pair of variables that is plainly correlated?
+bool has_shared_cause(const Sample& sample, const Constraints& constraints, ThreadPool& pool);
+
 }  // namespace paralingam::sparse
