@@ -90,10 +90,8 @@ class Search {
         families_(scores_, constraints_, pool) {}
 
   std::size_t exact_equations(const Graph& graph) const {
-    return std::count_if(graph.order.begin(), graph.order.end(), [&](Variable variable) {
-      pool_.checkpoint();
-      return families_.fit(variable, graph.parents[variable])->is_exact();
-    });
+    const std::vector<char> is_exact = exactness_in(graph);
+    return std::count(is_exact.begin(), is_exact.end(), 1);
   }
 
   // Starts from as much of `graph` as the prior allows.
@@ -123,6 +121,16 @@ class Search {
   }
 
  private:
+  // By variable: do its parents determine it?
+  std::vector<char> exactness_in(const Graph& graph) const {
+    std::vector<char> is_exact(graph.order.size());
+    pool_.run(is_exact.size(), 1, [&](std::size_t variable) {
+      is_exact[variable] =
+          static_cast<char>(families_.fit(variable, graph.parents[variable])->is_exact());
+    });
+    return is_exact;
+  }
+
   double price_in(const Graph& graph) const {
     return penalty_.price(static_cast<double>(edges_of(graph, constraints_)));
   }
@@ -160,15 +168,18 @@ class Search {
   // Takes their children from the variables that their parents determine. Is any of them new?
   bool bar_determined(Graph& graph, std::vector<char>& is_determined) {
     bool has_new = false;
+    const std::vector<char> was_exact = exactness_in(graph);
     for (const Variable variable : graph.order) {
       pool_.checkpoint();
       Variables& parents = graph.parents[variable];
+      const std::size_t count = parents.size();
       erase_if(parents, [&](Variable parent) {
         return is_determined[parent] &&
                !Constraints::holds(constraints_.required[variable], parent);
       });
       if (is_determined[variable]) continue;
-      if (families_.fit(variable, parents)->is_exact()) {
+      if (parents.size() == count ? was_exact[variable] != 0
+                                  : families_.fit(variable, parents)->is_exact()) {
         is_determined[variable] = 1;
         has_new = true;
       }
@@ -177,13 +188,15 @@ class Search {
   }
 
   void learn_penalty(const Graph& graph) {
+    std::vector<std::vector<Removal>> removals(graph.order.size());
+    pool_.run(removals.size(), 1, [&](std::size_t variable) {
+      const std::unique_ptr<FamilyFit> fit = families_.fit(variable, graph.parents[variable]);
+      if (!fit->is_exact()) removals[variable] = fit->removals();
+    });
     double log_gains = 0;
     double edges = 0;
     for (const Variable variable : sweep_order_) {
-      pool_.checkpoint();
-      const std::unique_ptr<FamilyFit> fit = families_.fit(variable, graph.parents[variable]);
-      if (fit->is_exact()) continue;
-      for (const Removal removal : fit->removals()) {
+      for (const Removal removal : removals[variable]) {
         if (Constraints::holds(constraints_.required[variable], removal.parent)) continue;
         if (constraints_.is_given(removal.parent)) continue;
         log_gains += std::log(std::max(removal.loss, 1.0));
