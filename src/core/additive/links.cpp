@@ -2,8 +2,12 @@
 
 #include <algorithm>
 
+#include "sparse/multiply.h"
+
 namespace paralingam::additive {
 namespace {
+
+using sparse::multiply;
 
 constexpr int kMostNewtonSteps = 100;
 constexpr int kMostStepHalvings = 30;
@@ -50,8 +54,7 @@ class WeightedProducts {
   std::vector<double> operator()(const Column& weights) {
     for (std::size_t k = 0; k < columns_.size(); ++k) {
       rows_.pool.checkpoint();
-      std::transform(weights.begin(), weights.end(), columns_[k], weighted_[k].begin(),
-                     std::multiplies<>());
+      multiply(weights.data(), columns_[k], weighted_[k].data(), rows_.count);
     }
     return rows_.products(columns_, pointers_to(weighted_));
   }

@@ -1,6 +1,7 @@
 #include "sparse/logistic.h"
 
 #include "sparse/least_squares.h"
+#include "sparse/multiply.h"
 
 namespace paralingam::sparse {
 namespace {
@@ -188,9 +189,7 @@ class LogisticSolver {
     Whitener whitener;
     std::vector<double>& weighted = margins_;
     for (std::size_t k = 0; k < rows_.columns.size(); ++k) {
-      for (std::size_t row = 0; row < rows_.count; ++row) {
-        weighted[row] = rows_.columns[k][row] * variances_[row];
-      }
+      multiply(rows_.columns[k], variances_.data(), weighted.data(), rows_.count);
       std::vector<double> products = products_of(weighted.data(), k + 1);
       products[k] = products[k] * (1 + 1e-12) + (k < parents_ ? ridge_ : 0);
       whitener.add(products.data(), 0);
