@@ -53,7 +53,12 @@ Family& ParentSearch::improve(Family& start, const Predecessors& predecessors) {
 
 Family& ParentSearch::exchange(Family& start, const Predecessors& predecessors) {
   Family* best = &start;
-  for (const Variable parent : start.parents) {
+  // By position, since the order of the columns must not matter.
+  Variables parents = start.parents;
+  std::sort(parents.begin(), parents.end(), [&](Variable a, Variable b) {
+    return predecessors.order.position(a) > predecessors.order.position(b);
+  });
+  for (const Variable parent : parents) {
     if (!Constraints::holds(best->parents, parent) ||
         Constraints::holds(scoring_.constraints.required[start.target], parent)) {
       continue;

@@ -51,7 +51,7 @@ class Ordering {
 struct Predecessors {
   const Ordering& order;
   std::size_t limit;
-  // The first does not come before the limit, and the second does.
+  // It does not come before the limit.
   Variable added = kNoVariable;
   Variable removed = kNoVariable;
 
@@ -61,8 +61,9 @@ struct Predecessors {
   }
 
   Key key() const {
+    const bool has_removed = removed != kNoVariable && order.position(removed) < limit;
     return order.key_before(limit) + (added != kNoVariable ? order.key(added) : 0) -
-           (removed != kNoVariable ? order.key(removed) : 0);
+           (has_removed ? order.key(removed) : 0);
   }
 
   template <typename Use>
