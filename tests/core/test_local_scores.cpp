@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "score_contract.h"
 #include "simulate.h"
 #include "sparse/score_factory.h"
@@ -42,6 +44,56 @@ struct Scored {
 
   std::unique_ptr<EquationScore> score(Variable target) const { return make_score(sample, target); }
 };
+
+// Every pair is correlated. The last column is the sum of the two before it.
+struct ScoredDense {
+  static constexpr Variable kColumns = 150;
+
+  static Data table() {
+    Data data = simulate(403, kColumns, testing::Graph::kSparse, 3);
+    for (std::size_t row = 0; row < data.rows; ++row) {
+      data.column(kColumns - 1)[row] =
+          data.column(kColumns - 2)[row] + data.column(kColumns - 3)[row];
+    }
+    return data;
+  }
+
+  const Kernels& kernels;
+  Data data = table();
+  Observations observations{data.table(), std::vector<char>(kColumns, false)};
+  Monitor monitor = {};
+  ThreadPool pool{1, monitor};
+  Sample sample{observations, Constraints(kColumns), kernels, pool};
+  std::unique_ptr<EquationScore> score = make_score(sample, 0);
+};
+
+Variables variables_from(Variable first, Variable end, const Variables& more = {}) {
+  Variables variables(end - first);
+  std::iota(variables.begin(), variables.end(), first);
+  variables.insert(variables.end(), more.begin(), more.end());
+  return variables;
+}
+
+void check_same_fit(const FamilyFit& fit, const FamilyFit& plain) {
+  CHECK_NEAR(fit.quick_misfit(), plain.quick_misfit(), 1e-8);
+  CHECK_NEAR(fit.misfit(), plain.misfit(), 1e-4);
+  const std::vector<Removal> removals = fit.removals();
+  const std::vector<Removal> plain_removals = plain.removals();
+  for (std::size_t k = 0; k < removals.size(); ++k) {
+    CHECK(removals[k].parent == plain_removals[k].parent);
+    CHECK_NEAR(removals[k].loss, plain_removals[k].loss, 1e-7);
+  }
+  const auto is_open = [](Variable other) {
+    return other > 0 && other + 1 < ScoredDense::kColumns;
+  };
+  const std::vector<Offer> offers = fit.offers(0.5, 40, is_open);
+  const std::vector<Offer> plain_offers = plain.offers(0.5, 40, is_open);
+  CHECK(!offers.empty() && offers.size() == plain_offers.size());
+  for (std::size_t k = 0; k < std::min(offers.size(), plain_offers.size()); ++k) {
+    CHECK(offers[k].candidate == plain_offers[k].candidate);
+    CHECK_NEAR(offers[k].gain, plain_offers[k].gain, 1e-4);
+  }
+}
 
 }  // namespace
 
@@ -130,4 +182,116 @@ TEST(a_two_valued_variable_may_be_separated_determined_or_constant) {
   const Noise of_dummy = scored.score(kOppositeFlag)->estimate({kFlag}).noise;
   CHECK(!of_dummy.is_logistic && of_dummy.share < kDeterminedShare);
   CHECK(scored.score(kConstant)->estimate({0}).coefficients.empty());
+}
+
+TEST(an_anchored_score_gives_the_fits_of_the_plain_one) {
+  // The anchor's own, fewer, more, both, too different, and collinear.
+  const std::vector<Variables> sets = {variables_from(10, 80),
+                                       variables_from(13, 79),
+                                       variables_from(7, 84),
+                                       variables_from(20, 90),
+                                       variables_from(12, 78, {99, 140}),
+                                       variables_from(70, 100),
+                                       variables_from(10, 80, {147, 148, 149})};
+  for (const Kernels* kernels : supported_kernels()) {
+    const ScoredDense dense = {*kernels};
+    const auto anchored = dense.score->anchored_at(sets[0]);
+    const auto moved = anchored->anchored_at(sets[3])->anchored_at(sets[4]);
+    // It shares changes with the fits below.
+    const auto held = anchored->fit(sets[3]);
+    for (std::size_t k = 0; k < sets.size(); ++k) {
+      in_case(text(kernels->name, ", set ", k));
+      check_contract(*anchored, 0, sets[k]);
+      check_same_fit(*anchored->fit(sets[k]), *dense.score->fit(sets[k]));
+      check_same_fit(*moved->fit(sets[k]), *dense.score->fit(sets[k]));
+    }
+    CHECK(anchored->anchored_at(sets.back()) == nullptr);
+  }
+}
+
+TEST(the_short_ways_to_the_weakest_parent_and_the_best_offer_agree_with_the_long) {
+  const ScoredDense dense = {find_kernels("")};
+  const Variables parents = {3, 50, 77};
+  const auto fit = dense.score->fit(parents);
+  for (const Variables& kept : {Variables{}, Variables{fit->removals()[0].parent}, parents}) {
+    CHECK(fit->weakest(kept).parent == fit->FamilyFit::weakest(kept).parent);
+    CHECK(fit->weakest(kept).loss == fit->FamilyFit::weakest(kept).loss);
+  }
+  for (const Variable count : {0, 1, 5, 64, 65, 140}) {
+    Variables candidates = variables_from(2, 2 + count);
+    std::reverse(candidates.begin(), candidates.end());
+    for (const double least_gain : {0.01, 3.0, 1e4}) {
+      const Offer best = fit->best_of(candidates, least_gain);
+      const Offer scanned = fit->FamilyFit::best_of(candidates, least_gain);
+      CHECK(best.candidate == scanned.candidate && best.gain == scanned.gain);
+    }
+  }
+}
+
+TEST(offers_are_the_best_of_all_refits) {
+  const ScoredDense dense = {find_kernels("")};
+  const Variables parents = {3, 50};
+  const auto fit = dense.score->fit(parents);
+  const auto is_open = [](Variable other) { return other % 3 == 1; };
+  std::vector<std::pair<double, Variable>> refits;
+  for (Variable other = 1; other < ScoredDense::kColumns; other += 3) {
+    refits.emplace_back(dense.score->fit(with_parent(parents, other))->quick_misfit(), other);
+  }
+  std::sort(refits.begin(), refits.end());
+  const std::vector<Offer> offers = fit->offers(0, 30, is_open);
+  CHECK(offers.size() == 30);
+  for (std::size_t k = 0; k < offers.size(); ++k) CHECK(offers[k].candidate == refits[k].second);
+}
+
+TEST(counting_patterns_gives_the_logistic_equation_of_the_rows) {
+  constexpr std::size_t kColumns = 8;
+  Data data = simulate(333, kColumns, testing::Graph::kRandom, 4);
+  for (std::size_t k = 0; k < kColumns; ++k) {
+    for (std::size_t row = 0; row < data.rows; ++row) data.column(k)[row] = data.column(k)[row] > 0;
+  }
+  // A third value in one parent keeps the rows from being counted.
+  Data nudged = data;
+  nudged.column(1)[0] += 1e-11;
+  const auto equation_in = [&](const Data& table, const RowNumbers& left_out) {
+    std::vector<char> is_two_valued(kColumns, false);
+    is_two_valued[0] = 1;
+    Observations observations(table.table(), is_two_valued);
+    observations.experiments.perturbed = {left_out};
+    Monitor monitor;
+    ThreadPool pool(1, monitor);
+    Sample sample(observations, Constraints(kColumns), find_kernels(""), pool);
+    sample.leave_out_perturbed_rows();
+    CHECK((sample.sides(1) != nullptr) == (&table == &data));
+    return make_score(sample, 0)->estimate({1, 2, 4, 5, 7});
+  };
+  for (const RowNumbers& left_out : {RowNumbers{}, RowNumbers{5, 63, 64, 200, 332}}) {
+    const FittedEquation counted = equation_in(data, left_out);
+    const FittedEquation plain = equation_in(nudged, left_out);
+    CHECK(counted.noise.is_logistic && !counted.noise.is_separated);
+    CHECK_NEAR(counted.noise.deviance, plain.noise.deviance, 1e-8);
+    CHECK_NEAR(counted.noise.intercept, plain.noise.intercept, 1e-8);
+    for (std::size_t k = 0; k < counted.coefficients.size(); ++k) {
+      CHECK_NEAR(counted.coefficients[k], plain.coefficients[k], 1e-8);
+    }
+  }
+}
+
+TEST(the_logistic_kernel_agrees_with_the_library) {
+  const std::vector<double> margins = {-1e4, -40, -2.5, -1e-9, 0, 0.3, 17, 1e4};
+  for (const Kernels* kernels : supported_kernels()) {
+    for (std::size_t row = 0; row < margins.size(); ++row) {
+      std::vector<double> weights(margins.size(), 0);
+      std::vector<double> misses = weights;
+      std::vector<double> variances = weights;
+      weights[row] = 3;
+      const double deviance = kernels->logistic_terms(
+          margins.data(), weights.data(), margins.size(), misses.data(), variances.data());
+      const double margin = margins[row];
+      const double miss = 1 / (1 + std::exp(margin));
+      CHECK_NEAR(deviance, 6 * (std::log1p(std::exp(-std::fabs(margin))) + std::max(-margin, 0.0)),
+                 1e-13);
+      CHECK_NEAR(misses[row], 3 * miss, 1e-14);
+      CHECK_NEAR(variances[row], 3 * miss * (1 - miss), 1e-14);
+    }
+  }
 }
