@@ -1,7 +1,9 @@
 // Compiled once for each instruction set: see simd.h.
 #pragma once
 
+#include "cpu/float_column_kernel.h"
 #include "cpu/linear_kernels.h"
+#include "cpu/logistic_kernel.h"
 #include "cpu/moment_kernels.h"
 #include "cpu/path_kernels.h"
 #include "cpu/product_kernels.h"
@@ -22,7 +24,9 @@ constexpr Kernels kernel_table(const char* name) {
           take_row,
           find_entry,
           combine_columns,
+          add_float_columns,
           scan_candidates,
+          logistic_terms,
           fill_waves,
           weigh_tails,
           level_waves,

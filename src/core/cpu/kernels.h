@@ -89,9 +89,17 @@ struct Kernels {
   // target = the sum over i of weights[i] * sources[i], with the padding.
   void (*combine_columns)(double* target, const double* const* sources, const double* weights,
                           std::size_t count, std::size_t rows);
+  // As that, but it adds to the target.
+  void (*add_float_columns)(double* target, const float* const* sources, const double* weights,
+                            std::size_t count, std::size_t rows);
   // The variance that each of kRowStep candidates from `first` on would explain if it were added.
   // Returns the greatest.
   double (*scan_candidates)(const PartialScan& scan, std::size_t first, double* explained);
+
+  // `margins` are the log odds of the values that were observed. Gives each row's weight times its
+  // chance of the other value, and times its variance. Returns the deviance.
+  double (*logistic_terms)(const double* margins, const double* weights, std::size_t rows,
+                           double* misses, double* variances);
 
   // The cosine and then the sine of z times each of kWaveFrequencies. It writes into the padding.
   void (*fill_waves)(const double* z, std::size_t rows, double* const* waves);

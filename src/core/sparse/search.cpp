@@ -13,6 +13,18 @@ constexpr double kPriceTolerance = 0.3;
 constexpr double kSpareEffort = 4e6;
 constexpr double kMostShakes = 32;
 
+// Under a shared cause, slides are long and each sweep finds a few more moves, while more is to be
+// gained by which of many like variables is the parent. So climbs stop sooner, and exchange
+// parents. The price falls once the whole score counts, so a single sweep serves to learn it.
+Pace shared_cause_pace(bool is_quick, bool is_learning_price) {
+  Pace pace;
+  pace.level_sweeps = 0;
+  pace.least_sweep_gain = is_quick ? 2 : 0.25;
+  if (is_learning_price) pace.most_sweeps = 1;
+  pace.exchanges_parents = !is_quick && !is_learning_price;
+  return pace;
+}
+
 // How many variables can be parents, the given ones too.
 double candidates_of(const SearchProblem& problem) {
   const std::vector<char>& is_sink = problem.constraints.is_sink;
@@ -78,10 +90,8 @@ class Search {
         families_(scores_, constraints_, pool) {}
 
   std::size_t exact_equations(const Graph& graph) const {
-    return std::count_if(graph.order.begin(), graph.order.end(), [&](Variable variable) {
-      pool_.checkpoint();
-      return scores_[variable]->fit(graph.parents[variable])->is_exact();
-    });
+    const std::vector<char> is_exact = exactness_in(graph);
+    return std::count(is_exact.begin(), is_exact.end(), 1);
   }
 
   // Starts from as much of `graph` as the prior allows.
@@ -92,13 +102,16 @@ class Search {
     const double price = first_price_ ? *first_price_ : guess_price(graph);
     Scoring scoring = {families_, constraints_, pool_, is_determined, price, is_quick_first};
     for (int climbs = 1;; ++climbs) {
-      climb(graph, scoring, sweep_order_, [&](double sweeps) { report(sweeps); });
+      const bool is_rough = problem_.has_shared_cause && is_quick_first && climbs == 2;
+      const Pace pace =
+          problem_.has_shared_cause ? shared_cause_pace(scoring.is_quick, is_rough) : Pace();
+      climb(graph, scoring, pace, sweep_order_, [&](double sweeps) { report(sweeps); });
       ++climbs_done_;
       const bool has_new_determined = bar_determined(graph, is_determined);
       if (!first_price_) learn_penalty(graph);
       const double next = price_in(graph);
       const bool is_settled =
-          !scoring.is_quick && std::fabs(next - scoring.price) < kPriceTolerance;
+          !scoring.is_quick && !is_rough && std::fabs(next - scoring.price) < kPriceTolerance;
       if (!has_new_determined && (is_settled || climbs >= kMostClimbs)) break;
       scoring.price = next;
       scoring.is_quick = false;
@@ -108,6 +121,16 @@ class Search {
   }
 
  private:
+  // By variable: do its parents determine it?
+  std::vector<char> exactness_in(const Graph& graph) const {
+    std::vector<char> is_exact(graph.order.size());
+    pool_.run(is_exact.size(), 1, [&](std::size_t variable) {
+      is_exact[variable] =
+          static_cast<char>(families_.fit(variable, graph.parents[variable])->is_exact());
+    });
+    return is_exact;
+  }
+
   double price_in(const Graph& graph) const {
     return penalty_.price(static_cast<double>(edges_of(graph, constraints_)));
   }
@@ -145,15 +168,18 @@ class Search {
   // Takes their children from the variables that their parents determine. Is any of them new?
   bool bar_determined(Graph& graph, std::vector<char>& is_determined) {
     bool has_new = false;
+    const std::vector<char> was_exact = exactness_in(graph);
     for (const Variable variable : graph.order) {
       pool_.checkpoint();
       Variables& parents = graph.parents[variable];
+      const std::size_t count = parents.size();
       erase_if(parents, [&](Variable parent) {
         return is_determined[parent] &&
                !Constraints::holds(constraints_.required[variable], parent);
       });
       if (is_determined[variable]) continue;
-      if (scores_[variable]->fit(parents)->is_exact()) {
+      if (parents.size() == count ? was_exact[variable] != 0
+                                  : families_.fit(variable, parents)->is_exact()) {
         is_determined[variable] = 1;
         has_new = true;
       }
@@ -162,13 +188,15 @@ class Search {
   }
 
   void learn_penalty(const Graph& graph) {
+    std::vector<std::vector<Removal>> removals(graph.order.size());
+    pool_.run(removals.size(), 1, [&](std::size_t variable) {
+      const std::unique_ptr<FamilyFit> fit = families_.fit(variable, graph.parents[variable]);
+      if (!fit->is_exact()) removals[variable] = fit->removals();
+    });
     double log_gains = 0;
     double edges = 0;
     for (const Variable variable : sweep_order_) {
-      pool_.checkpoint();
-      const std::unique_ptr<FamilyFit> fit = scores_[variable]->fit(graph.parents[variable]);
-      if (fit->is_exact()) continue;
-      for (const Removal removal : fit->removals()) {
+      for (const Removal removal : removals[variable]) {
         if (Constraints::holds(constraints_.required[variable], removal.parent)) continue;
         if (constraints_.is_given(removal.parent)) continue;
         log_gains += std::log(std::max(removal.loss, 1.0));
@@ -184,12 +212,12 @@ class Search {
     scoring.price = price_in(graph);
     scoring.is_quick = false;
     ParentSearch search(scoring);
-    FamilyCache::LastFit last_fit;
+    FamilyCache::LastFits last_fits;
     double score = penalty_.total(edges) - scoring.price * static_cast<double>(graph.edges()) +
                    first_price * static_cast<double>(graph.edges() - edges);
     for (const Variable variable : sweep_order_) {
       pool_.checkpoint();
-      score += search.score(families_.find(variable, graph.parents[variable], last_fit));
+      score += search.score(families_.find(variable, graph.parents[variable], last_fits));
     }
     return score;
   }
