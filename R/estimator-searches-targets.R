@@ -7,10 +7,10 @@ core_experiments <- function(data, settings) {
   }
   perturbed <- perturbed_rows(data)
   is_small <- lengths(perturbed) > 0 & !data$variables %in% settings$shifting
-  # In a row or two, an effect is an outlier, and would pass for the shape of the noise.
-  counts_shape <- !any(is_small)
+  outlying <- unlist(label_rows(data, setdiff(unlist(data$conditions), settings$shifting)))
   c(list(perturbed = perturbed, conditions = unname(label_rows(data, settings$shifting)),
-         counts_shape = counts_shape), experiment_prices(data, which(is_small), settings$penalty))
+         is_outlying = seq_len(nrow(data$values) * (length(outlying) > 0)) %in% outlying),
+    experiment_prices(data, which(is_small), settings$penalty))
 }
 
 # A few rows add little to a correlation, however far they moved. So the edges from such `targets`

@@ -19,7 +19,10 @@
 #' # The search
 #' It keeps an order, and each variable's parents among those before it. Each variable in turn
 #' slides along the order to where the score is least, until none moves. Small graphs get several
-#' starts. The best graph is not guaranteed. No random numbers are drawn, and the result does not
+#' starts. In a wide table of 500 or more variables that mostly correlate, as under a hidden common
+#' cause, it stops sliding sooner and tries a substitute for each parent.
+#'
+#' The best graph is not guaranteed. No random numbers are drawn, and the result does not
 #' depend on `threads`, on units, or on the order of the rows or the columns, apart from ties.
 #'
 #' A wrong model gives a wrong graph here too: use [check_assumptions()] and [bootstrap_lingam()].
@@ -63,7 +66,7 @@
 #' The correlations take 8 bytes for each variable times each that is not a sink: 3.2 GB for 20,000
 #' variables. If only some variables can be causes, such as transcription factors, name all the
 #' others as `sinks` in the prior. That saves time and memory in proportion. `targets` add one
-#' copy of the perturbed rows, and up to 260 MB.
+#' copy of the perturbed rows and up to 270 MB, and so may variables with 16 or more parents.
 #'
 #' @inheritParams paralingam
 #' @param X A data frame, a matrix or a sparse Matrix with a column for each variable, the
@@ -104,9 +107,9 @@ estimator_sparse <- function() {
   )
 }
 
-# The table in up to three copies, the correlations, and what the search remembers.
+# The table in up to three copies and one of floats, the correlations, and what the search remembers.
 sparse_bytes <- function(rows, variables, sinks) {
-  8 * variables * (3 * rows + variables - min(sinks, variables)) + min(3e8, 3e4 * variables)
+  8 * variables * (3.5 * rows + variables - min(sinks, variables)) + min(3e8, 3e4 * variables)
 }
 
 fit_sparse <- function(data, settings, prior) {

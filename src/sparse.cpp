@@ -55,7 +55,7 @@ Experiments as_experiments(const Rcpp::List& fields) {
   if (fields.size() == 0) return experiments;
   experiments.perturbed = as_row_lists(fields["perturbed"]);
   experiments.conditions = as_row_lists(fields["conditions"]);
-  experiments.counts_shape = Rcpp::as<bool>(fields["counts_shape"]);
+  experiments.is_outlying = as_flags(fields["is_outlying"]);
   experiments.surcharges = Rcpp::as<std::vector<double>>(fields["surcharges"]);
   experiments.discounts.resize(experiments.perturbed.size());
   const Rcpp::List discounts = fields["discounts"];

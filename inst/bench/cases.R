@@ -1,4 +1,4 @@
-# What is measured: one row for each method on each table.
+# What is measured: one row for each method on each table. It needs accuracy.R.
 
 bench_cases <- function(threads, peers) {
   rows <- function(part, data, p, n, method = "best_first", threads = NA) {
@@ -21,6 +21,9 @@ bench_cases <- function(threads, peers) {
     rows("rows", "sparse", 50, c(1e5, 1e6)),
     rows("variants", "many", c(5, 10, 20), 2000, c("ica", "pcalg", "best_first")),
     rows("tuning", c("sparse", "random"), 1000, 8192),
+    rows("tuning", "sparse", 1000, 8192, "sparse_lingam"),
+    rows("tuning", "factor", 2000, 200, "sparse_lingam"),
+    rows("tuning", "binary", 100, 2000, "sparse_lingam"),
     rows("tuning", "sparse", 50, 1e6),
     rows("tuning", "sparse", 100, 1024, c("best_first", "total_effects")),
     rows("tuning", "sparse", 10, 300, "bootstrap"),
@@ -70,6 +73,8 @@ make_tables <- function(data, p, n) {
       truth$data[] <- stats::filter(truth$data, 0.4, "recursive")
       truth
     },
+    factor = list(data = random_graph(n, p)$data + rnorm(n)),
+    binary = list(data = random_graph(n, p, binary = 1)$data),
     centres = list(data = centres_table(p, n)),
     panel = list(data = panel_table(p, n)),
     paralingam::simulate_lingam(n, p, data)

@@ -5,7 +5,7 @@
 # "tuning" and "huge".
 
 folder <- dirname(sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE)))
-for (file in c("peers.R", "cases.R", "measure.R")) source(file.path(folder, file))
+for (file in c("peers.R", "accuracy.R", "cases.R", "measure.R")) source(file.path(folder, file))
 
 arguments <- commandArgs(trailingOnly = TRUE)
 other_library <- dirname(find.package("paralingam", arguments[1]))

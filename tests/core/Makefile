@@ -23,7 +23,8 @@ JOINED_host := $(filter-out $(JOINED_order), \
   subjects_cpu.cpp test_thread_pool.cpp test_fit.cpp test_adaptive_lasso.cpp test_adjustment.cpp \
   test_dependence.cpp test_cubic_tables.cpp test_screen_kernels.cpp test_pace.cpp
 JOINED_algebra := $(wildcard $(patsubst %,$(CORE)/%/*.cpp,algebra effects ica)) test_algebra.cpp
-JOINED_sparse_tests := test_sparse.cpp test_local_scores.cpp test_order_search.cpp
+JOINED_sparse_tests := test_sparse.cpp test_local_scores.cpp test_order_search.cpp \
+  test_own_rows.cpp
 JOINED_additive := $(wildcard $(CORE)/additive/*.cpp) test_additive.cpp
 JOINED_device_tests := subjects_shim.cpp $(sort $(wildcard test_device_*.cpp))
 JOINED := order suite host algebra sparse_tests additive device_tests

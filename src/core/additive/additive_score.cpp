@@ -15,6 +15,24 @@ double beyond_doubt(double evidence, double doubt) {
 // For the two moments of the negentropy, and for all that a kernel estimate adds to them.
 constexpr double kDoubtOfMoments = 4;
 constexpr double kDoubtOfKernel = 40;
+// Residuals that are this much smaller without the outliers have no shape but rounding.
+constexpr double kLeastOrdinaryShare = 1e-4;
+
+// The kernel estimate follows any shape, but near the Gaussian two moments are far steadier. They
+// overstate long tails, so they count for no more than it does.
+double shape_evidence(const NoiseShape& shape, const Residuals& residuals, const Kernels& kernels) {
+  const auto effective = static_cast<double>(residuals.effective);
+  const double worth = effective / static_cast<double>(residuals.count);
+  const double by_kernel = 2 * worth * (shape.estimated() - shape.gaussian());
+  double by_moments = by_kernel;
+  if (residuals.cells.empty()) {
+    const Moments moments = kernels.exact_moments(residuals.values, residuals.values,
+                                                  residuals.count, {0, 0, residuals.deviation});
+    by_moments = std::min(by_kernel, 2 * effective * negentropy(moments));
+  }
+  const double steady = beyond_doubt(by_moments, kDoubtOfMoments);
+  return steady + beyond_doubt(by_kernel - steady, kDoubtOfKernel);
+}
 
 }  // namespace
 
@@ -99,24 +117,30 @@ Shapes AdditiveFit::narrowed(const Shapes& shapes, const LinkFit& fit) const {
   return best;
 }
 
-// The kernel estimate follows any shape, but near the Gaussian two moments are far steadier. They
-// overstate long tails, so they count for no more than it does.
 double AdditiveFit::noise_misfit(const Column& residual, double deviation) const {
   const Response& response = own().own_response();
-  const NoiseShape shape(
-      {residual.data(), rows().count, response.cells, deviation, rows().effective});
+  const Residuals all = {residual.data(), rows().count, response.cells, deviation,
+                         rows().effective};
+  const NoiseShape shape(all);
   const double as_gaussian = -2 * rows().worth() * (shape.gaussian() + own().log_jacobian);
-  if (!design_.setting().experiments.counts_shape) return as_gaussian;
-  const double by_kernel = 2 * rows().worth() * (shape.estimated() - shape.gaussian());
-  double by_moments = by_kernel;
-  if (response.cells.empty()) {
-    const Moments moments = rows().kernels.exact_moments(residual.data(), residual.data(),
-                                                         rows().count, {0, 0, deviation});
-    by_moments =
-        std::min(by_kernel, 2 * static_cast<double>(rows().effective) * negentropy(moments));
+  const std::vector<char>& is_outlying = design_.setting().experiments.is_outlying;
+  if (is_outlying.empty()) return as_gaussian - shape_evidence(shape, all, rows().kernels);
+
+  Column values = rows().zeros();
+  std::vector<Cell> cells;
+  std::size_t count = 0;
+  for (std::size_t row = 0; row < rows().count; ++row) {
+    if (is_outlying[own().kept != nullptr ? own().kept->numbers[row] : row] != 0) continue;
+    values[count++] = residual[row];
+    if (!response.cells.empty()) cells.push_back(response.cells[row]);
   }
-  const double steady = beyond_doubt(by_moments, kDoubtOfMoments);
-  return as_gaussian - steady - beyond_doubt(by_kernel - steady, kDoubtOfKernel);
+  if (count < sparse::kLeastShapeRows) return as_gaussian;
+  const double spread =
+      response.is_censored ? deviation : sparse::centered_deviation(values.data(), count);
+  if (spread < kLeastOrdinaryShare * deviation) return as_gaussian;
+  const Residuals ordinary = {values.data(), count, cells, spread,
+                              sparse::effective_share(rows().effective, count, rows().count)};
+  return as_gaussian - shape_evidence(NoiseShape(ordinary), ordinary, rows().kernels);
 }
 
 }  // namespace paralingam::additive

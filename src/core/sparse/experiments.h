@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <numeric>
 #include <vector>
 
 #include "common/table.h"
@@ -16,7 +17,22 @@ constexpr std::size_t kLeastOwnRows = 4;
 
 // What `kept` of `all` rows are worth, if those are worth `effective`.
 inline std::size_t effective_share(std::size_t effective, std::size_t kept, std::size_t all) {
-  return std::max(kLeastOwnRows, effective * kept / all);
+  return std::max(kLeastOwnRows, effective * kept / std::max<std::size_t>(all, 1));
+}
+
+// Fewer rows than this say nothing of the shape of the noise.
+constexpr std::size_t kLeastShapeRows = 10;
+
+// Takes out the mean of the first `count` values, and gives their deviation.
+inline double centered_deviation(double* values, std::size_t count) {
+  const auto n = static_cast<double>(count);
+  const double mean = std::accumulate(values, values + count, 0.0) / n;
+  double squares = 0;
+  for (std::size_t k = 0; k < count; ++k) {
+    values[k] -= mean;
+    squares += values[k] * values[k];
+  }
+  return std::sqrt(squares / n);
 }
 
 // What is taken off the price of the edge from `parent`.
@@ -46,8 +62,9 @@ struct Experiments {
   // The rows of each condition that may shift a variable. In the search, their indicators are
   // given variables that follow the table's.
   std::vector<RowNumbers> conditions;
-  // Does the shape of the noise tell graphs apart? A perturbation with one row is an outlier.
-  bool counts_shape = true;
+  // By row, or empty. A condition with too few rows for a shift makes outliers, which would pass
+  // for the shape of the noise, and so reward the graph that leaves them unexplained.
+  std::vector<char> is_outlying;
 };
 
 }  // namespace paralingam::sparse

@@ -10,6 +10,26 @@ namespace {
 // little, so that such noise does not decide between graphs.
 double counted_evidence(double evidence) { return evidence * evidence / (evidence + 4); }
 
+double evidence_without_outliers(const Sample& sample, Variable target,
+                                 std::vector<double> residual) {
+  std::vector<char> is_out = sample.experiments().is_outlying;
+  if (const OwnRows* own = sample.own_rows(target)) {
+    for (const std::size_t row : own->left_out()) is_out[row] = 1;
+  }
+  std::size_t count = 0;
+  for (std::size_t row = 0; row < sample.rows(); ++row) {
+    if (is_out[row] == 0) residual[count++] = residual[row];
+  }
+  if (count < kLeastShapeRows) return 0;
+  std::fill(residual.begin() + count, residual.end(), 0);
+  const double deviation = centered_deviation(residual.data(), count);
+  if (deviation * deviation < kLeastVariance) return 0;
+  const Moments moments =
+      sample.kernels().exact_moments(residual.data(), residual.data(), count, {0, 0, deviation});
+  return 2 * negentropy(moments) *
+         static_cast<double>(effective_share(sample.effective_rows(), count, sample.rows()));
+}
+
 // Those of positive numbers rise with them, about as their logarithms do.
 std::uint64_t bits_of(double value) {
   std::uint64_t bits = 0;
@@ -62,9 +82,10 @@ void descend_through(const double* values, const double* peaks, std::size_t bloc
 double LinearFit::quick_misfit() const { return effective_rows() * std::log(variance_); }
 
 double LinearFit::misfit() const {
-  if (is_exact() || sample_.is_constant_in_own_rows(target_) ||
-      !sample_.experiments().counts_shape) {
-    return quick_misfit();
+  if (is_exact() || sample_.is_constant_in_own_rows(target_)) return quick_misfit();
+  if (!sample_.experiments().is_outlying.empty()) {
+    return quick_misfit() -
+           counted_evidence(evidence_without_outliers(sample_, target_, residual()));
   }
   const double negentropy =
       sample_.negentropy_of(residual().data(), std::sqrt(variance_), sample_.own_rows(target_));

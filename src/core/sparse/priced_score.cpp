@@ -25,6 +25,8 @@ struct Prices {
 
   const Constraints& constraints;
   const std::vector<double>& surcharges;
+  // How many variables have a surcharge.
+  std::size_t dearer;
   std::vector<Discount> discounts;
 };
 
@@ -56,7 +58,7 @@ class PricedFit final : public FamilyFit {
       });
     };
     // Any of the best may fall behind.
-    std::vector<Offer> offers = offers_if(false, least_gain, prices_.constraints.tier.size());
+    std::vector<Offer> offers = offers_if(false, least_gain, most + prices_.dearer);
     if (!prices_.discounts.empty()) {
       const std::vector<Offer> more = offers_if(true, 0, prices_.discounts.size());
       offers.insert(offers.end(), more.begin(), more.end());
@@ -96,10 +98,14 @@ class PricedScore final : public LocalScore {
 ScoredGraph search_priced_graph(SearchProblem problem, const Starts& starts,
                                 const Experiments& experiments, ThreadPool& pool) {
   if (experiments.perturbed.empty()) return search_graph(problem, starts, pool);
+  const std::size_t dearer =
+      problem.constraints.given + std::count_if(experiments.surcharges.begin(),
+                                                experiments.surcharges.end(),
+                                                [](double amount) { return amount > 0; });
   std::vector<PricedScore> priced;
   priced.reserve(problem.scores.size());
   for (Variable target = 0; target < problem.scores.size(); ++target) {
-    Prices prices = {problem.constraints, experiments.surcharges, {}};
+    Prices prices = {problem.constraints, experiments.surcharges, dearer, {}};
     if (target < experiments.discounts.size()) prices.discounts = experiments.discounts[target];
     problem.scores[target] = &priced.emplace_back(*problem.scores[target], std::move(prices));
   }

@@ -34,8 +34,8 @@ bool is_copy(const Sample& sample, const Constraints& constraints, Variable vari
   return false;
 }
 
-// Beside experiments, a pilot that costs more than this is not worth its time.
-constexpr double kMostPilotEffort = 2e9;
+// Experiments guide the search well enough, unless a pilot costs under so many rows times pairs.
+constexpr double kMostPilotEffort = 1e7;
 
 RowNumbers unperturbed_rows(const Sample& sample) {
   std::vector<char> is_perturbed(sample.rows(), 0);
