@@ -62,10 +62,10 @@ resampled_support <- function(boot, group) {
 
 # Logistic regressions of the truth on the signs, which inst/bench/run-ranking-weights.R makes.
 ranking_weights <- list(
-  plain = c(root_share = 4.4, gain = 0.7, hub = 1),
-  experiments = c(share = 1.56, gain = 0.82, hub = 0.76, moved = 1.71, moved_by_path = -0.3,
-                  moved_by_relay = -0.37, moved_many = 0.18, share_alone = -1.34, moved_alone = 1.2,
-                  moved_by_path_alone = -1.13, moved_by_relay_alone = -0.27)
+  plain = c(root_share = 4.38, gain = 0.7, hub = 0.97),
+  experiments = c(share = 1.7, gain = 0.79, hub = 0.8, moved = 1.72, moved_by_path = -0.32,
+                  moved_by_relay = -0.38, moved_many = 0.21, share_alone = -1.33,
+                  moved_alone = 1.15, moved_by_path_alone = -1.04, moved_by_relay_alone = -0.25)
 )
 
 sign_weights <- function(model, boot) {
