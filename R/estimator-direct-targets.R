@@ -5,6 +5,7 @@ fit_direct <- function(data, settings, prior) {
   if (!has_targets(data)) {
     return(searched_models(list(data), settings, prior)[[1]])
   }
+  units <- column_units(data$values)
   data$values <- data$unadjusted %||% data$values
   flags <- prior_flags(prior, data$variables)
   usual <- unperturbed_values(data, settings)
@@ -16,7 +17,7 @@ fit_direct <- function(data, settings, prior) {
     regressions <- regressed_in_own_rows(regressions, data, settings, flags)
     search$stats$edge_seconds <- as.double(Sys.time() - started, "secs")
   }
-  regressions[c("center", "scale")] <- column_units(data$values)[c("center", "scale")]
+  regressions[c("center", "scale")] <- units[c("center", "scale")]
   model <- linear_model(new_nodes(data$variables), regressions, nrow(data$values), settings, flags,
                         stats = search$stats, fallback = search$fallback)
   model$nodes$shifts <- regressions$shifts

@@ -62,7 +62,7 @@ own_movements <- function(data, targets) {
   vapply(targets, function(node) {
     allow_interrupt()
     rows <- perturbed[[node]]
-    reference <- all_but(usual, rows)
+    reference <- if (length(usual) < nrow(data$values)) usual else usual[-rows]
     x <- data$values[, node]
     max(abs(standard_difference(x, rows, reference)),
         if (length(rows) >= least_shifting_rows) {

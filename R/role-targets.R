@@ -116,32 +116,23 @@ parted_edges <- function(edges, count, labels) {
   list(edges = lapply(edges, `[`, !is_shift), shifts = if (any(is_shift)) shifts)
 }
 
-# The searches give weights from each equation's own rows. This fits the rest around them.
+# The searches give weights from each equation's own rows. Unless those are all the rows, without a
+# shift, this fits the rest around them.
 with_own_intercepts <- function(model, data, settings, prior) {
   model$diagnostics$log_likelihood <- NULL
   if (is.null(model$edges) || is_coded(model$nodes)) {
     return(model)
   }
-  nodes <- model$nodes
-  equations <- weighted_equations(nodes, edges_of(model), measured_nodes(model))
-  is_straight <- is_linear(nodes)
-  for (sample in samples_of(nodes, data)) {
-    sample <- opened(sample)
-    own <- intersect(sample$nodes, seq_along(equations))
-    for (some in column_blocks(own[is_straight[own]], nrow(sample$design))) {
-      equations[some] <- completed_equations(equations[some], sample)
-    }
-    curved <- own[!is_straight[own]]
-    equations[curved] <- lapply(equations[curved], completed_by_offset, sample)
-  }
-  model <- with_equations(model, equations)
+  samples <- Filter(function(sample) !is.null(sample$open), samples_of(model$nodes, data))
+  nodes <- vapply(samples, `[[`, integer(1), "nodes")
+  are_straight <- is_linear(model$nodes)[nodes]
+  equations <- Map(function(equation, sample, is_straight) {
+    if (is_straight) completed_equations(list(equation), opened(sample))[[1]] else
+      completed_by_offset(equation, opened(sample))
+  }, weighted_equations(model$nodes, edges_of(model), nodes), samples, are_straight)
+  if (length(equations) > 0) model <- with_equations(model, equations)
   model$nodes$sigma[model$nodes$determined] <- 0
   model
-}
-
-# So many of these `columns` at a time that a copy of them stays small.
-column_blocks <- function(columns, rows) {
-  unname(split(columns, (seq_along(columns) - 1) %/% max(1, 2e6 %/% rows)))
 }
 
 with_target_summary <- function(model, data) {

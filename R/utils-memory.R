@@ -30,3 +30,8 @@ control_group_limit <- function(listing = "/proc/self/cgroup", root = "/sys/fs/c
                       "memory.limit_in_bytes"))
   min(Inf, suppressWarnings(as.numeric(unlist(lapply(files, readLines)))), na.rm = TRUE)
 }
+
+# So many of these `columns` at a time that a copy of them stays small.
+column_blocks <- function(columns, rows) {
+  unname(split(columns, as.integer((seq_along(columns) - 1) %/% max(1, 2e6 %/% rows))))
+}

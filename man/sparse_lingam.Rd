@@ -92,7 +92,10 @@ parents cost more as they use up the rows.
 \section{The search}{
 It keeps an order, and each variable's parents among those before it. Each variable in turn
 slides along the order to where the score is least, until none moves. Small graphs get several
-starts. The best graph is not guaranteed. No random numbers are drawn, and the result does not
+starts. In a wide table of 500 or more variables that mostly correlate, as under a hidden common
+cause, it stops sliding sooner and tries a substitute for each parent.
+
+The best graph is not guaranteed. No random numbers are drawn, and the result does not
 depend on \code{threads}, on units, or on the order of the rows or the columns, apart from ties.
 
 A wrong model gives a wrong graph here too: use \code{\link[=check_assumptions]{check_assumptions()}} and \code{\link[=bootstrap_lingam]{bootstrap_lingam()}}.
@@ -141,7 +144,7 @@ are noticed only if the search comes upon them.
 The correlations take 8 bytes for each variable times each that is not a sink: 3.2 GB for 20,000
 variables. If only some variables can be causes, such as transcription factors, name all the
 others as \code{sinks} in the prior. That saves time and memory in proportion. \code{targets} add one
-copy of the perturbed rows, and up to 260 MB.
+copy of the perturbed rows and up to 270 MB, and so may variables with 16 or more parents.
 }
 
 \examples{

@@ -40,6 +40,9 @@ for (name in names(with_targets)) {
     variable <- subset(summary(fit)$variables, variable == "c")
     expect_equal(c(variable$sigma, variable$r.squared), c(sigma(own), summary(own)$r.squared),
                  tolerance = 1e-3)
+    whole <- lm(d ~ c + age + site, X)
+    expect_equal(unname(residuals(fit)[, "d"]), unname(residuals(whole)))
+    expect_equal(subset(summary(fit)$variables, variable == "d")$sigma, sigma(whole))
     expect_near(total_effects(fit, "a", "d")$estimate, 1, 0.15)
 
     # Rows without the column are controls.
