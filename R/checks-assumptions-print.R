@@ -3,7 +3,7 @@ print.paralingam_checks <- function(x, ...) {
   warn_of_dots()
   checks <- read_stored(x, "checks")
   is_additive <- isTRUE(checks$is_additive)
-  print_normality(checks$normality, is_additive)
+  print_normality(checks$normality, is_additive, isTRUE(checks$has_targets))
   print_independence(checks$independence, is_additive)
   if (NROW(checks$equations) > 0) {
     say("Logistic and Cox equations: ", if (any(checks$equations$found)) "FAIL." else
@@ -24,6 +24,9 @@ verdict_of <- function(checks) {
     return(paste0("the model does not fit ", name_list(misfit),
                   ". Do not trust the edges into it, nor their absence."))
   }
+  if (!checks$non_gaussian && isTRUE(checks$has_targets)) {
+    return(paste0("the noise does not settle the directions", experiments_clause, "."))
+  }
   if (!checks$non_gaussian) {
     return(paste("the data do not settle the order. One wrong step misleads those after it, so",
                  "edges between variables not named above can be wrong too."))
@@ -34,7 +37,7 @@ verdict_of <- function(checks) {
   "these checks find nothing against the model. They cannot prove it."
 }
 
-print_normality <- function(normality, is_additive) {
+print_normality <- function(normality, is_additive, has_targets) {
   sets <- gaussian_sets(normality)
   if (nrow(normality) == 0) {
     say("Non-Gaussian noise: not tested. ",
@@ -51,7 +54,8 @@ print_normality <- function(normality, is_additive) {
   named <- paste0(vapply(sets, name_list, character(1), 8), in_group(names(sets)))
   say("Non-Gaussian noise: FAILS. The residuals of ", listed(named, 3, "; and of "),
       " look Gaussian. The data cannot tell the directions among such variables, so those are ",
-      "arbitrary. More rows or prior knowledge may settle them.")
+      "arbitrary", if (has_targets) experiments_clause, ".",
+      " More rows or prior knowledge may settle them.")
 }
 
 print_independence <- function(independence, is_additive) {

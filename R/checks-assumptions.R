@@ -74,6 +74,7 @@ check_assumptions <- function(fit, ..., alpha = 0.05) {
   )
   checks$equations <- nonlinear_checks(models, alpha)
   if (is_coded(models[[1]]$nodes)) checks$is_additive <- TRUE
+  if (took_targets(models[[1]])) checks$has_targets <- TRUE
   checks
 }
 

@@ -71,6 +71,9 @@ print_gaussian <- function(model) {
   gaussian <- unlist(gaussian_sets(normality_of(model)))
   if (length(gaussian) >= 2) {
     say("! The residuals of ", name_list(gaussian), " look Gaussian, so the directions among them ",
-        "cannot be trusted", if (!is.null(model$prior)) " unless the prior sets them", ".")
+        "cannot be trusted", if (!is.null(model$prior)) " unless the prior sets them",
+        if (took_targets(model)) experiments_clause, ".")
   }
 }
+
+experiments_clause <- ", except where experiments settle them, as `check_edges()` shows"

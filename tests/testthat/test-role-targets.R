@@ -133,6 +133,22 @@ test_that("experiments refute the edges that a hidden cause makes", {
   expect_match(printed(checks), "Experiments speak against")
 })
 
+test_that("a hidden cause of most genes is noticed, and a principal component takes it out", {
+  known <- simulated_experiment(4, 60, 300, 30, targeted = 0.25, noise = "skewed", hidden = 0.8)
+  X <- known$data
+  fit <- quiet(sparse_lingam(X, targets = "target"))
+  expect_false(check_assumptions(fit)$independent)
+  X$first <- prcomp(X[1:60], scale. = TRUE)$x[, 1]
+  adjusted <- quiet(sparse_lingam(X, targets = "target", covariates = ~ first))
+  expect_gt(compare_graphs(adjusted, known$adjacency)$f1,
+            compare_graphs(fit, known$adjacency)$f1 + 0.2)
+})
+
+test_that("Gaussian noise is not held against the directions that experiments settle", {
+  fit <- sparse_lingam(chain_experiment(), targets = "target")
+  expect_match(c(printed(fit), printed(check_assumptions(fit))), "except where experiments settle")
+})
+
 test_that("the likelihood counts each equation's own rows, in new rows too", {
   X <- chain_experiment()
   fit <- sparse_lingam(X, targets = "target")
