@@ -71,7 +71,7 @@ term_path_errors <- function(model, query, has_path) {
   onward <- path_products(graph, between)[, query$targets, drop = FALSE]
   variances <- 0 * has_path
   # Through any other equation there is no effect to give an error.
-  is_summed <- has_traits(model$nodes, "linear_in_parents")
+  is_summed <- has_traits(model$nodes["type"], "linear_in_parents")
   for (equation in equations_of(model, intersect(between[is_summed[between]], graph$edges$to))) {
     node <- equation$node
     fit <- fit_equation(equation, set_with(node, samples))

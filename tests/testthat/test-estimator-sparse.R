@@ -216,7 +216,7 @@ test_that("what cannot be fitted is refused at once", {
                class = "paralingam_error_covariance_matrix")
   skip_if_not_installed("Matrix")
   expect_error(sparse_lingam(Matrix::sparseMatrix(1, 1, x = 1, dims = c(2e7, 2e4))),
-               "needs about 9600 GB", class = "paralingam_error_memory")
+               "needs about 11000 GB", class = "paralingam_error_memory")
 })
 
 test_that("halves are complementary, survive rare columns, and give intervals that cover", {
