@@ -107,7 +107,7 @@ estimator_sparse <- function() {
   )
 }
 
-# The table in up to three copies and one of floats, the correlations, and what the search remembers.
+# Three copies of the table and one in floats, the correlations, and what the search remembers.
 sparse_bytes <- function(rows, variables, sinks) {
   8 * variables * (3.5 * rows + variables - min(sinks, variables)) + min(3e8, 3e4 * variables)
 }

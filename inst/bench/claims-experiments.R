@@ -90,7 +90,7 @@ ranking_claims <- function(known) {
   X <- known$data
   if (is.null(X$target)) {
     boot <- paralingam::bootstrap_lingam(suppressWarnings(paralingam::sparse_lingam(X)), 100)
-    plain <- transform(paralingam::tidy(boot)[1:3], score = probability)[-3]
+    plain <- stats::setNames(paralingam::tidy(boot)[1:3], c("from", "to", "score"))
     ranked <- paralingam::rank_edges(boot)
   } else {
     values <- scale(X[names(X) != "target"])

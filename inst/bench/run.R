@@ -8,7 +8,9 @@
 # Peak memory is measured on Linux.
 
 folder <- dirname(sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE)))
-for (file in c("peers.R", "accuracy.R", "cases.R", "measure.R", "report.R")) source(file.path(folder, file))
+for (file in c("peers.R", "accuracy.R", "cases.R", "measure.R", "report.R")) {
+  source(file.path(folder, file))
+}
 
 arguments <- commandArgs(trailingOnly = TRUE)
 option <- function(name, default) {

@@ -41,11 +41,13 @@ experiment_objects <- function() {
 }
 
 experiment_answers_of <- function(objects) {
-  with(objects, list(
-    edges = tidy(screen, conf.int = TRUE), residuals = residuals(screen), printed = printed(screen),
-    changes = perturbation_effects(screen)[1:6], resampled = tidy(screen_boot),
-    rows = lapply(screen_boot$seeds, replicate_rows(screen_boot, 1)),
-    checks = printed(screen_checks), perturbations = printed(perturbations),
-    areas = compare_graphs(ranking, screen)
-  ))
+  fit <- objects$screen
+  boot <- objects$screen_boot
+  list(
+    edges = tidy(fit, conf.int = TRUE), residuals = residuals(fit), printed = printed(fit),
+    changes = perturbation_effects(fit)[1:6], resampled = tidy(boot),
+    rows = lapply(boot$seeds, replicate_rows(boot, 1)),
+    checks = printed(objects$screen_checks), perturbations = printed(objects$perturbations),
+    areas = compare_graphs(objects$ranking, fit)
+  )
 }
