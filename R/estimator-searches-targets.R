@@ -90,8 +90,7 @@ refuted_by_chance <- function(model, data, edges) {
 }
 
 is_among_arcs <- function(arcs, others) {
-  keys <- row_numbers(c(arcs$from, others$from), c(arcs$to, others$to))
-  keys[seq_along(arcs$to)] %in% keys[length(arcs$to) + seq_along(others$to)]
+  is_among(arcs$from, arcs$to, list(first = others$from, second = others$to))
 }
 
 # For each edge: perturbing its cause left its effect where it was, and the equation has a shift
