@@ -1,5 +1,5 @@
-# Tables with a known graph, and the methods whose accuracy is measured on them. run-accuracy.R
-# runs them.
+# Linear tables with a known graph, and the methods whose accuracy is measured on them.
+# run-accuracy.R runs them.
 
 unit_variance <- function(x) (x - mean(x)) / stats::sd(x)
 
@@ -37,16 +37,7 @@ paper_graph <- function(n, p, graph) {
   list(data = truth$data, edges = edges_in(truth$adjacency, colnames(truth$data)))
 }
 
-public_graph <- function(data, edges, transform = identity) {
-  read <- function(name) read.csv(file.path(Sys.getenv("PARALINGAM_TEST_DATA"), name))
-  arcs <- read(edges)
-  list(data = transform(as.matrix(read(data))),
-       edges = paste(make.names(arcs[[1]]), make.names(arcs[[2]])))
-}
-
 accuracy_case <- function(tables, draw, is_public = FALSE) mget(c("tables", "draw", "is_public"))
-
-public_case <- function(...) accuracy_case(1, function() public_graph(...), is_public = TRUE)
 
 accuracy_cases <- list(
   small = accuracy_case(20, function() random_graph(300, 10)),
@@ -60,13 +51,7 @@ accuracy_cases <- list(
   genome = accuracy_case(1, function() random_graph(500, 20000)),
   `paper, sparse` = accuracy_case(1, function() paper_graph(1024, 100, "sparse")),
   `paper, dense` = accuracy_case(1, function() paper_graph(1024, 100, "dense")),
-  `paper, large` = accuracy_case(1, function() paper_graph(8192, 1000, "sparse")),
-  Sachs = public_case("sachs_obs.csv", "sachs_edges.csv"),
-  `Sachs, logged` = public_case("sachs_obs.csv", "sachs_edges.csv", log),
-  `NetSim 4` = public_case("netsim4.csv", "netsim4_edges.csv"),
-  `NetSim 6` = public_case("netsim6.csv", "netsim6_edges.csv"),
-  `DREAM4 1` = public_case("dream4_1.csv", "dream4_1_edges.csv"),
-  `DREAM4 2` = public_case("dream4_2.csv", "dream4_2_edges.csv")
+  `paper, large` = accuracy_case(1, function() paper_graph(8192, 1000, "sparse"))
 )
 
 tidy_edges <- function(fit) do.call(paste, paralingam::tidy(fit)[c("from", "to")])

@@ -68,25 +68,18 @@ measured_case <- function(tables, ...) {
 }
 
 # The smaller come first, since a peer is not tried on a case larger than one that took too long.
-measured_cases <- c(
-  list(
-    small = measured_case(10, 150, 10, degree = 3, curved = 0.3, logged = 0.5),
-    linear = measured_case(4, 500, 30),
-    curved = measured_case(4, 500, 30, noises = "gaussian", curved = 1),
-    `half curved` = measured_case(4, 500, 30, curved = 0.5),
-    logged = measured_case(4, 500, 30, logged = 1),
-    panel = measured_case(4, 500, 30, curved = 0.3, logged = 0.5),
-    categories = measured_case(4, 1000, 20, ordinal = 0.25, nominal = 0.15),
-    limits = measured_case(4, 1000, 20, floored = 0.3),
-    everything = accuracy_case(4, function() everything_graph(1000, 20)),
-    `wide panel` = measured_case(1, 500, 200, curved = 0.3, logged = 0.5),
-    `square panel` = measured_case(1, 1000, 1000, curved = 0.3, logged = 0.5),
-    chamber = public_case("chamber.csv", "chamber_edges.csv"),
-    SynTReN = accuracy_case(5, function(table = 1) {
-      public_graph(paste0("syntren_", table, ".csv"), paste0("syntren_", table, "_edges.csv"))
-    }, is_public = TRUE)
-  ),
-  accuracy_cases[c("Sachs", "NetSim 4", "NetSim 6", "DREAM4 1", "DREAM4 2")]
+measured_cases <- list(
+  small = measured_case(10, 150, 10, degree = 3, curved = 0.3, logged = 0.5),
+  linear = measured_case(4, 500, 30),
+  curved = measured_case(4, 500, 30, noises = "gaussian", curved = 1),
+  `half curved` = measured_case(4, 500, 30, curved = 0.5),
+  logged = measured_case(4, 500, 30, logged = 1),
+  panel = measured_case(4, 500, 30, curved = 0.3, logged = 0.5),
+  categories = measured_case(4, 1000, 20, ordinal = 0.25, nominal = 0.15),
+  limits = measured_case(4, 1000, 20, floored = 0.3),
+  everything = accuracy_case(4, function() everything_graph(1000, 20)),
+  `wide panel` = measured_case(1, 500, 200, curved = 0.3, logged = 0.5),
+  `square panel` = measured_case(1, 1000, 1000, curved = 0.3, logged = 0.5)
 )
 
 # Methods that cannot take factors get their codes.

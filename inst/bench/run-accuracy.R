@@ -1,12 +1,13 @@
-# Rscript run-accuracy.R [--measured | --experiment] FILE.csv [METHOD]...: measures accuracy and
-# time, each in a fresh process. An option takes those of measured-tables.R or experiment-cases.R.
+# Rscript run-accuracy.R [--measured | --public | --experiment] FILE.csv [METHOD]...: measures
+# accuracy and time, each in a fresh process. An option takes the cases of measured-tables.R,
+# public-tables.R or experiment-cases.R, in place of those of accuracy.R.
 #
 # By default, every method whose package is installed. FILE keeps its rows for the others. The
 # public tables need PARALINGAM_TEST_DATA. Peers get at most 400 variables and `patience` seconds a
 # case, and are not tried on a case at least as large as one on which they ran out of time.
 
 folder <- dirname(sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE)))
-scripts <- normalizePath(file.path(folder, c("accuracy.R", "measured-tables.R",
+scripts <- normalizePath(file.path(folder, c("accuracy.R", "measured-tables.R", "public-tables.R",
                                              "experiment-tables.R", "experiment-cases.R")))
 for (script in scripts) source(script)
 arguments <- commandArgs(trailingOnly = TRUE)

@@ -1,6 +1,7 @@
 # Builds the core's tests without R: make VARIANT=cpu|asan|tsan|shim|emulated|gpu
 # The program is $(BUILD)/$(VARIANT)/tests. The first three need EIGEN, Eigen's include folder.
 # `emulated` is the shim without sanitizers, whose emulated_device.o can go into the R package.
+# `windows`, `arm` and `clang` are `cpu` with the reference tables, for a CXX of that platform.
 VARIANT ?= cpu
 CORE ?= ../../src/core
 BUILD ?= ../../build
@@ -39,11 +40,17 @@ SOURCES_asan := $(HOST)
 SOURCES_tsan := $(HOST)
 SOURCES_shim := $(SHIM) device_tests
 SOURCES_gpu := $(DEVICE) subjects_gpu
+SOURCES_windows := $(HOST) test_reference_tables
+SOURCES_arm := $(SOURCES_windows)
+SOURCES_clang := $(SOURCES_windows)
 
 # Variants with the same flags can share their objects, through CXX='ccache g++'.
 FLAGS_cpu := -O2
 FLAGS_emulated := $(FLAGS_cpu)
 FLAGS_gpu := $(FLAGS_cpu)
+FLAGS_windows := $(FLAGS_cpu) -Werror
+FLAGS_arm := $(FLAGS_windows) -Wno-psabi
+FLAGS_clang := $(FLAGS_windows)
 FLAGS_asan := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
 FLAGS_shim := $(FLAGS_asan)
 FLAGS_tsan := -O1 -g1 -fsanitize=thread
@@ -67,8 +74,8 @@ LINK = $(CXX) $(FLAGS) -pthread
 COMPILE_CUDA = $(CXX) $(FLAGS) -x c++
 endif
 
-$(DIR)/tests: $(call objects,$(SOURCES_$(VARIANT)) $(ORDER) suite)
-	$(LINK) -o $@ $^
+$(DIR)/tests $(DIR)/tests.exe: $(call objects,$(SOURCES_$(VARIANT)) $(ORDER) suite)
+	$(LINK) $(LDFLAGS) -o $@ $^
 
 $(DIR)/benchmark: $(call objects,$(ORDER) $(if $(filter gpu,$(VARIANT)),$(DEVICE),$(SHIM)) \
   gpu_benchmark)
@@ -77,8 +84,8 @@ $(DIR)/benchmark: $(call objects,$(ORDER) $(if $(filter gpu,$(VARIANT)),$(DEVICE
 $(DIR)/emulated_device.o: $(call objects,$(SHIM))
 	$(LD) -r -o $@ $^
 
-$(DIR)/cpu_benchmark: $(call objects,$(ORDER) without_cuda cpu_benchmark)
-	$(LINK) -o $@ $^
+$(DIR)/cpu_benchmark $(DIR)/cpu_benchmark.exe: $(call objects,$(ORDER) without_cuda cpu_benchmark)
+	$(LINK) $(LDFLAGS) -o $@ $^
 
 $(DIR)/fibers.o: FLAGS += -fno-sanitize=all -O2 -fcf-protection=none
 

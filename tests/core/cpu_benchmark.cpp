@@ -1,5 +1,6 @@
-// Times the CPU's pair screens against the rate of multiply-adds, in each instruction set. With
-// "graph p n threads", times the order, and the share of it that is spent outside the back end.
+// Prints the nanoseconds a row of the CPU's pair screens, and of a multiply-add, in each
+// instruction set. With "graph p n threads", times the order, and the share of it that is spent
+// outside the back end.
 #include <algorithm>
 #include <cstdio>
 #include <string>
@@ -67,12 +68,11 @@ void time_kernels() {
   const Columns<float> columns(kRows, 2);
   for (Variable k = 0; k < 2; ++k) std::copy_n(data.table().column(k), kRows, columns[k]);
   const FloatPair pair = {columns[0], columns[1]};
-  std::printf(
-      "ns a row: direct screen, difference screen, rough one, column summary, one multiply-add\n");
+  std::printf("set,direct,difference,rough,summary,multiply_add\n");
   for (const Kernels* shared : supported_kernels()) {
     const BackendKernels kernels = backend_kernels(*shared);
     const auto per_row = [](const auto& work) { return 1e9 * least_seconds(work) / kRows; };
-    std::printf("%-7s %.3f %.3f %.3f %.3f %.4f\n", kernels.name,
+    std::printf("%s,%.3f,%.3f,%.3f,%.3f,%.4f\n", kernels.name,
                 per_row([&] { kernels.screen_directly(pair, kRows, 0.3, pair); }),
                 per_row([&] { kernels.screen_differences(pair, kRows, 0.01, pair); }),
                 per_row([&] { kernels.screen_roughly(pair, kRows, 0.01, pair); }), per_row([&] {

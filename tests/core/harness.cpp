@@ -1,6 +1,7 @@
-// Runs every test, or those whose names contain the argument.
+// Runs every test, or those whose names contain one of the arguments.
 #include "harness.h"
 
+#include <algorithm>
 #include <cstdio>
 #include <utility>
 #include <vector>
@@ -43,7 +44,10 @@ int main(int count, char** arguments) {
   int passed = 0;
   int failed = 0;
   for (const auto& [name, body] : tests()) {
-    if (count > 1 && name.find(arguments[1]) == std::string::npos) continue;
+    const auto is_in_name = [&whole = name](const char* part) {
+      return whole.find(part) != std::string::npos;
+    };
+    if (count > 1 && std::none_of(arguments + 1, arguments + count, is_in_name)) continue;
     const std::string failure = failure_of(body);
     ++(failure.empty() ? passed : failed);
     if (failure.empty()) continue;

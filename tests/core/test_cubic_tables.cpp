@@ -1,4 +1,4 @@
-// The errors that cpu/cubic_tables.h states, with the arithmetic of cpu/lookup_kernels.h written
+// The errors that cubic_tables.h states, with the arithmetic of lookup_kernels.h written
 // for one number, so that any processor can check them.
 #include <algorithm>
 #include <cstring>
@@ -10,6 +10,9 @@ using namespace paralingam;
 using namespace paralingam::testing;
 
 namespace {
+
+// The product is exact in double. The fmaf() of Debian 12's MinGW is inexact.
+float fused(float a, float b, float c) { return static_cast<float>(double{a} * b + c); }
 
 std::array<float, 4> cubic_in(const CubicTable& table, std::size_t interval) {
   return {table[0].at(interval), table[1][interval], table[2][interval], table[3][interval]};
@@ -23,21 +26,21 @@ std::array<float, 4> slope_cubic_for(const CubicTable& table, float size) {
 }
 
 std::array<float, 4> cubic_for(const CubicTable& table, float size) {
-  const float rounded = std::fma(std::min(size, kLargestTabled), kIntervalsPerUnit, 0x1.8p23F);
+  const float rounded = fused(std::min(size, kLargestTabled), kIntervalsPerUnit, 0x1.8p23F);
   return cubic_in(table, static_cast<std::size_t>(rounded - 0x1.8p23F));
 }
 
 float tabled_integrand(const CubicTable& table, float size) {
   const auto a = cubic_for(table, size);
-  return std::fma(std::fma(std::fma(a[3], size, a[2]), size, a[1]), size, a[0]);
+  return fused(fused(fused(a[3], size, a[2]), size, a[1]), size, a[0]);
 }
 
 float tabled_slope(const CubicTable& table, float size) {
   const auto a = slope_cubic_for(table, size);
   const float m = std::min(size, kLargestSloped);
   const float even = m * m;
-  const float odd = std::fma(static_cast<float>(-2.0 / 3), even, even);
-  return std::fma(std::fma(a[3], odd, a[1]), m, std::fma(a[2], even, a[0]));
+  const float odd = fused(static_cast<float>(-2.0 / 3), even, even);
+  return fused(fused(a[3], odd, a[1]), m, fused(a[2], even, a[0]));
 }
 
 double tabled_bend(const CubicTable& table, float size) {

@@ -31,8 +31,12 @@ expect_answer <- function(fit, name, folder = test_path("fixtures")) {
   expect_lt(max(abs(ratios - 1)), 1e-6)
 }
 
-# Snapshots the text alone, which unlike the layout is the same in every version of testthat.
+is_on_cran <- function() !identical(Sys.getenv("NOT_CRAN"), "true")
+
+# Snapshots the text alone, which unlike the layout is the same in every version of testthat. On
+# CRAN a snapshot would skip the rest of its test.
 expect_text <- function(condition) {
+  if (is_on_cran()) return(invisible())
   testthat::local_reproducible_output(width = 1000)
   text <- conditionMessage(condition)
   expect_snapshot_output(writeLines(text))
@@ -62,5 +66,6 @@ printed <- function(x) gsub(" +", " ", paste(capture.output(print(x)), collapse 
 
 # CI runs the tests with two versions of R, and a long simulation gains nothing from the second.
 skip_if_simulated_elsewhere <- function() {
+  skip_on_cran()
   skip_if(nzchar(Sys.getenv("PARALINGAM_SKIP_SIMULATIONS")), "a simulation, which runs elsewhere")
 }

@@ -6,7 +6,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/paralingam
 logs=$root/build/logs
 mkdir -p "$logs"
-export MAKEFLAGS=${MAKEFLAGS:--j$(getconf _NPROCESSORS_ONLN)}
+export MAKEFLAGS=${MAKEFLAGS:--j$(getconf _NPROCESSORS_ONLN)} PARALINGAM_DEBUG=${PARALINGAM_DEBUG:-no}
 
 # The suggested packages that tests use. dagitty brings a JavaScript engine, so it is not fetched.
 tested_with=(bit64 callr data.table ggplot2 haven lavaan limma MASS Matrix mice pcalg survival

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# Sourced after setup.sh. Puts CUDA toolkits in the cache, as cuda, cuda-12.0 and cuda-11.8.
+# Sourced after setup.sh. Puts a current R in the cache, and CUDA toolkits as cuda, cuda-12.0 and
+# cuda-11.8.
 
 # need_conda NAME ARGUMENT...
 need_conda() {
@@ -9,6 +10,14 @@ need_conda() {
   quietly "conda-$1" micromamba create -y -p "$cache/$1" --override-channels -c conda-forge "${@:2}"
   echo "${*:2}" > "$cache/$1/packages"
 }
+
+need_current_r() {
+  need_conda current-r r-base=4.5 'r-igraph>=2' r-{rcpp,rcppeigen,cli,rlang,parallelly,generics} \
+    r-{future,progressr,withr,testthat,callr,ps,knitr,rmarkdown,mass,matrix,survival} \
+    r-{bnlearn,dagitty,lavaan,haven,data.table,tibble,bit64,mice,ggplot2}
+}
+
+with_current_r() { env -u R_LIBS R_LIBS_USER=none micromamba run -p "$cache/current-r" "$@"; }
 
 need_toolkits() {
   need_conda cuda cuda-nvcc-tools cuda-nvcc-impl cuda-nvcc-dev_linux-64 cuda-cudart-static \

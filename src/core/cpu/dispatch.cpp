@@ -18,11 +18,11 @@ std::vector<const Kernels*> supported_kernels() {
   return supported;
 }
 
-const Kernels& find_kernels(const std::string& name) {
+const Kernels& find_kernels(std::string_view name) {
   for (const Kernels* kernels : supported_kernels()) {
     if (name.empty() || name == kernels->name) return *kernels;
   }
-  throw std::invalid_argument("this processor has no SIMD level " + name);
+  throw std::invalid_argument("this processor has no SIMD level " + std::string(name));
 }
 
 }  // namespace paralingam

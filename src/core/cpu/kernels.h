@@ -2,12 +2,13 @@
 
 #include <array>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "common/entropy.h"
 #include "common/regression.h"
 
-// MinGW misaligns the stack slots of wider vectors.
+// On Windows, configure.win defines this where it is safe.
 #if defined(__x86_64__) && !defined(_WIN32)
 #define PARALINGAM_WIDE_X86
 #endif
@@ -125,6 +126,6 @@ const Kernels& kernels_avx512();
 std::vector<const Kernels*> supported_kernels();
 
 // The widest if `name` is empty. Throws std::invalid_argument if this processor lacks it.
-const Kernels& find_kernels(const std::string& name);
+const Kernels& find_kernels(std::string_view name);
 
 }  // namespace paralingam
