@@ -13,11 +13,15 @@ articles:
     contents: [bnlearn-pcalg, speed]
 
 reference:
+  - title: Where to start
+    contents:
+      - paralingam-package
+      - paralingam-tables
   - title: Learn a graph
     contents:
-      - paralingam
       - additive_lingam
       - sparse_lingam
+      - paralingam
       - confounded_lingam
       - multigroup_lingam
       - var_lingam

@@ -7,7 +7,7 @@
 #' | fit | by default |
 #' | --- | --- |
 #' | [paralingam()], [multigroup_lingam()], [ica_lingam()] | Rows, with replacement |
-#' | [sparse_lingam()], [confounded_lingam()] | Halves of the rows |
+#' | [additive_lingam()], [sparse_lingam()], [confounded_lingam()] | Halves of the rows |
 #' | [var_lingam()] | Residuals, from which the series are built again |
 #' | [var_lingam()] with `subject_effects` | Subjects, with replacement |
 #' | [longitudinal_lingam()] | Halves of the subjects |
@@ -37,10 +37,10 @@
 #' # Degenerate resamples
 #' A resample with a constant column, or with more determined variables than the fit has, cannot be
 #' compared with it. Such resamples are counted, reported in one warning, and left out.
-#' [sparse_lingam()] keeps them, and gives a constant column no edges, so a rare variable's edges
-#' have low probabilities. One that only lacks a level of a covariate is kept, without that level's
-#' effect. A resample holds only about 63% of the distinct rows, so except for [sparse_lingam()] a
-#' table with nearly that many variables is refused.
+#' [additive_lingam()] and [sparse_lingam()] keep them, and give a constant column no edges, so a
+#' rare variable's edges have low probabilities. One that only lacks a level of a covariate is kept,
+#' without that level's effect. A resample holds only about 63% of the distinct rows, so except for
+#' those two a table with nearly that many variables is refused.
 #'
 #' # Other warnings
 #' Repeated rows look like evidence, so with few rows a variable the resamples hold many edges that

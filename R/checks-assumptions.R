@@ -7,7 +7,8 @@
 #' left after regression on all earlier ones, which is what the order was found from, gets
 #' D'Agostino and Pearson's test of skewness and kurtosis. It counts as non-Gaussian if its
 #' Holm-adjusted p-value is at most 0.01. With few rows, noise can look Gaussian when it is not, but
-#' then there are too few rows to tell directions from it as well.
+#' then there are too few rows to tell directions from it as well. A curve has a direction whatever
+#' the noise, so after [additive_lingam()] only the ends of lines are tested.
 #'
 #' # Independent noise
 #' A hidden common cause, a curved relation, a spread that changes with a cause, or a wrong order
@@ -27,7 +28,8 @@
 #' tested, and has an `NA` p-value, if both are exogenous in the prior or if the earlier has only
 #' two values. Pairs are tested within a visit, and over imputations each gets its median p-value.
 #' The [confounded_pairs()] of a fit are known to be dependent, and are not tested either.
-#' Past 1,000 variables, a fit from [sparse_lingam()] has only the pairs with an edge tested.
+#' Past 1,000 variables, [sparse_lingam()] and [additive_lingam()] have only the pairs with an edge
+#' tested.
 #'
 #' # Logistic and Cox equations
 #' A U-shaped risk, or hazards that cross, can leave a true cause without an edge. So each numeric

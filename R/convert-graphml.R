@@ -18,7 +18,7 @@
 #' | on | column | content |
 #' | --- | --- | --- |
 #' | vertices | `name` | Use it as the label |
-#' | | `equation` | `"linear"`, `"logistic"` or `"cox"` |
+#' | | `equation` | Its kind, such as `"linear"`, `"transformed"`, `"logistic"` or `"cox"` |
 #' | | `variable`, `visit` | With visits, the two parts of the name |
 #' | | `paired_with`, `lagged_parents` | Names, joined by semicolons |
 #' | | `order`, `intercept`, `sigma`, `determined` | Of a fit, as in [paralingam()] |

@@ -4,8 +4,8 @@
 #' functions cover the rest. `vignette("bnlearn-pcalg", package = "paralingam")` shows them at work.
 #'
 #' None takes a [var_lingam()] fit, whose same-time graph leaves out the lagged common causes. Of a
-#' fit with logistic or Cox equations, only the graph can be handed on. [longitudinal_lingam()]
-#' gives one graph over all its visits.
+#' fit with curves, scales, categories or a Cox equation, only the graph can be handed on.
+#' [longitudinal_lingam()] gives one graph over all its visits.
 #'
 #' Covariates become parents of every variable in `as_dagitty()`, `as_amat()` and `as_lavaan()`, and
 #' in a Gaussian network if they are plain numeric columns. Otherwise a warning says that the result

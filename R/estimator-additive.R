@@ -1,8 +1,9 @@
 #' Learn a causal graph from a table as it was measured
 #'
-#' Takes curved effects, skewed concentrations, counts, scores, categories and detection limits as
-#' they are. Each variable is a sum of one term for each parent, plus noise, on a scale of its own.
-#' The search is that of [sparse_lingam()], so variables may outnumber rows.
+#' The estimator to start with. It takes curved effects, skewed concentrations, counts, scores,
+#' categories and detection limits as they are. Each variable is a sum of one term for each parent,
+#' plus noise, on a scale of its own. The search is that of [sparse_lingam()], so variables may
+#' outnumber rows.
 #' [variable_types()] says what was taken for each variable, and [edge_curves()] gives the terms.
 #' `vignette("measured")` shows it at work, and `vignette("accuracy")` sets it beside other methods.
 #'
@@ -69,6 +70,7 @@
 #'   Values at or beyond a limit are censored.
 #' @return A fit as from [paralingam()], with one vertex for each variable.
 #'   [tidy()][tidy.paralingam] gives each edge's `shape`, and the `scale` of its weight.
+#' @seealso [The overview][paralingam-package], for the other estimators and what to ask of a fit.
 #' @examples
 #' set.seed(1)
 #' age <- runif(500, 20, 80)

@@ -1,7 +1,7 @@
 #' Fitted values, residuals and predictions
 #'
 #' Each variable is predicted from the observed values of its parents and the covariates. To follow
-#' a change through the graph, use [total_effects()] or [simulate()][simulate.paralingam].
+#' a change through the graph, use [intervention_effects()] or [total_effects()].
 #'
 #' As in [lm()], a level of a covariate that the fit did not see is refused. A combination of
 #' covariates for which it has no effect gives `NA`, with a warning. With `subject_effects`, a

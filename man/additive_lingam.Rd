@@ -49,7 +49,8 @@ Values at or beyond a limit are censored.}
 \item{covariates}{What to adjust for: names of columns, or a one-sided formula as \code{\link[=lm]{lm()}} reads
 it, such as \code{~ sex + splines::ns(age, 3)}. The columns that it uses are not variables. For a
 Bioconductor object they come from its notes on the samples, such as \code{colData}. It may make at
-most 5,000 columns. Summaries in it, such as \code{mean(age)}, keep their values for new data.}
+most 5,000 columns. Summaries in it, such as \code{mean(age)}, keep their values for new data.
+See \link{paralingam-tables}, also for outcomes and imputations.}
 
 \item{outcome}{The name of a two-valued column, or a one-sided formula such as \code{~ status == 2} or
 \code{~ survival::Surv(time, status)}. The columns that it uses are not variables.}
@@ -83,9 +84,10 @@ A fit as from \code{\link[=paralingam]{paralingam()}}, with one vertex for each 
 \link[=tidy.paralingam]{tidy()} gives each edge's \code{shape}, and the \code{scale} of its weight.
 }
 \description{
-Takes curved effects, skewed concentrations, counts, scores, categories and detection limits as
-they are. Each variable is a sum of one term for each parent, plus noise, on a scale of its own.
-The search is that of \code{\link[=sparse_lingam]{sparse_lingam()}}, so variables may outnumber rows.
+The estimator to start with. It takes curved effects, skewed concentrations, counts, scores,
+categories and detection limits as they are. Each variable is a sum of one term for each parent,
+plus noise, on a scale of its own. The search is that of \code{\link[=sparse_lingam]{sparse_lingam()}}, so variables may
+outnumber rows.
 \code{\link[=variable_types]{variable_types()}} says what was taken for each variable, and \code{\link[=edge_curves]{edge_curves()}} gives the terms.
 \code{vignette("measured")} shows it at work, and \code{vignette("accuracy")} sets it beside other methods.
 }
@@ -157,4 +159,7 @@ fit <- additive_lingam(data.frame(stage, crp, age))
 fit
 variable_types(fit)
 plot(fit, type = "curves")
+}
+\seealso{
+\link[=paralingam-package]{The overview}, for the other estimators and what to ask of a fit.
 }

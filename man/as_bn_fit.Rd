@@ -62,8 +62,8 @@ functions cover the rest. \code{vignette("bnlearn-pcalg", package = "paralingam"
 }
 \details{
 None takes a \code{\link[=var_lingam]{var_lingam()}} fit, whose same-time graph leaves out the lagged common causes. Of a
-fit with logistic or Cox equations, only the graph can be handed on. \code{\link[=longitudinal_lingam]{longitudinal_lingam()}}
-gives one graph over all its visits.
+fit with curves, scales, categories or a Cox equation, only the graph can be handed on.
+\code{\link[=longitudinal_lingam]{longitudinal_lingam()}} gives one graph over all its visits.
 
 Covariates become parents of every variable in \code{as_dagitty()}, \code{as_amat()} and \code{as_lavaan()}, and
 in a Gaussian network if they are plain numeric columns. Otherwise a warning says that the result

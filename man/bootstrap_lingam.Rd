@@ -43,7 +43,7 @@ resampled each within itself.
 \tabular{ll}{
    fit \tab by default \cr
    \code{\link[=paralingam]{paralingam()}}, \code{\link[=multigroup_lingam]{multigroup_lingam()}}, \code{\link[=ica_lingam]{ica_lingam()}} \tab Rows, with replacement \cr
-   \code{\link[=sparse_lingam]{sparse_lingam()}}, \code{\link[=confounded_lingam]{confounded_lingam()}} \tab Halves of the rows \cr
+   \code{\link[=additive_lingam]{additive_lingam()}}, \code{\link[=sparse_lingam]{sparse_lingam()}}, \code{\link[=confounded_lingam]{confounded_lingam()}} \tab Halves of the rows \cr
    \code{\link[=var_lingam]{var_lingam()}} \tab Residuals, from which the series are built again \cr
    \code{\link[=var_lingam]{var_lingam()}} with \code{subject_effects} \tab Subjects, with replacement \cr
    \code{\link[=longitudinal_lingam]{longitudinal_lingam()}} \tab Halves of the subjects \cr
@@ -77,10 +77,10 @@ wrap the call in \code{\link[progressr:with_progress]{progressr::with_progress()
 \section{Degenerate resamples}{
 A resample with a constant column, or with more determined variables than the fit has, cannot be
 compared with it. Such resamples are counted, reported in one warning, and left out.
-\code{\link[=sparse_lingam]{sparse_lingam()}} keeps them, and gives a constant column no edges, so a rare variable's edges
-have low probabilities. One that only lacks a level of a covariate is kept, without that level's
-effect. A resample holds only about 63\% of the distinct rows, so except for \code{\link[=sparse_lingam]{sparse_lingam()}} a
-table with nearly that many variables is refused.
+\code{\link[=additive_lingam]{additive_lingam()}} and \code{\link[=sparse_lingam]{sparse_lingam()}} keep them, and give a constant column no edges, so a
+rare variable's edges have low probabilities. One that only lacks a level of a covariate is kept,
+without that level's effect. A resample holds only about 63\% of the distinct rows, so except for
+those two a table with nearly that many variables is refused.
 }
 
 \section{Other warnings}{

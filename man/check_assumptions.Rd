@@ -44,7 +44,8 @@ Directions can be told only if at most one variable has Gaussian noise. What eac
 left after regression on all earlier ones, which is what the order was found from, gets
 D'Agostino and Pearson's test of skewness and kurtosis. It counts as non-Gaussian if its
 Holm-adjusted p-value is at most 0.01. With few rows, noise can look Gaussian when it is not, but
-then there are too few rows to tell directions from it as well.
+then there are too few rows to tell directions from it as well. A curve has a direction whatever
+the noise, so after \code{\link[=additive_lingam]{additive_lingam()}} only the ends of lines are tested.
 }
 
 \section{Independent noise}{
@@ -65,7 +66,8 @@ Variables that are determined or have logistic or Cox equations are left out. A 
 tested, and has an \code{NA} p-value, if both are exogenous in the prior or if the earlier has only
 two values. Pairs are tested within a visit, and over imputations each gets its median p-value.
 The \code{\link[=confounded_pairs]{confounded_pairs()}} of a fit are known to be dependent, and are not tested either.
-Past 1,000 variables, a fit from \code{\link[=sparse_lingam]{sparse_lingam()}} has only the pairs with an edge tested.
+Past 1,000 variables, \code{\link[=sparse_lingam]{sparse_lingam()}} and \code{\link[=additive_lingam]{additive_lingam()}} have only the pairs with an edge
+tested.
 }
 
 \section{Logistic and Cox equations}{

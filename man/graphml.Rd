@@ -22,7 +22,7 @@ also has one edge for an undecided pair of a consensus, in place of an arc each 
 every column for a fit that an earlier version saved.\tabular{lll}{
    on \tab column \tab content \cr
    vertices \tab \code{name} \tab Use it as the label \cr
-    \tab \code{equation} \tab \code{"linear"}, \code{"logistic"} or \code{"cox"} \cr
+    \tab \code{equation} \tab Its kind, such as \code{"linear"}, \code{"transformed"}, \code{"logistic"} or \code{"cox"} \cr
     \tab \code{variable}, \code{visit} \tab With visits, the two parts of the name \cr
     \tab \code{paired_with}, \code{lagged_parents} \tab Names, joined by semicolons \cr
     \tab \code{order}, \code{intercept}, \code{sigma}, \code{determined} \tab Of a fit, as in \code{\link[=paralingam]{paralingam()}} \cr

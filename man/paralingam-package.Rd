@@ -3,19 +3,69 @@
 \docType{package}
 \name{paralingam-package}
 \alias{paralingam-package}
-\title{paralingam: Fast, Exact Causal Discovery with 'DirectLiNGAM'}
+\title{paralingam: Causal Graphs and Effects from Tables as They Are Measured}
 \description{
-Learns a causal order and a weighted graph from observational data under the linear non-Gaussian acyclic model. Gives the answer of 'DirectLiNGAM' (Shimizu and others, 2011) with far fewer pair tests, on the processor or on a 'CUDA' device, building on 'ParaLiNGAM' (Shahbazinia, Salehkaleybar and Hashemi, 2021). A sparse likelihood search takes more variables than rows, and an additive one takes curved effects, skewed variables, categories and detection limits. Takes prior knowledge, covariates, a binary or survival outcome, competing causes, multiple imputations, several groups, time series, repeated measures and experiments with known targets. Can allow for hidden common causes. Offers a bootstrap, a consensus graph, a ranking of edges, the effects of interventions with their direct and indirect parts, sensitivity to confounding, checks of the assumptions and of each edge, and conversion to and from 'bnlearn' and 'pcalg'.
+Learns which variables of a table cause which, and estimates the effects of interventions as means and risks. Gives exactly the answer of 'DirectLiNGAM' (Shimizu and others, 2011, \doi{10.48550/arXiv.1101.2489}) for the linear non-Gaussian acyclic model with far fewer pair tests, on the processor or on a 'CUDA' device, building on 'ParaLiNGAM' (Shahbazinia, Salehkaleybar and Hashemi, 2023, \doi{10.1016/j.jpdc.2023.01.007}). Other estimators take curved effects, skewed variables, categories and detection limits, more variables than rows, hidden common causes, several groups, time series and repeated measures. Takes prior knowledge, covariates, a binary or survival outcome, multiple imputations and experiments with known targets. Offers a bootstrap, checks of the assumptions and of each edge, sensitivity to confounding, and conversion to and from 'bnlearn' and 'pcalg'.
 }
-\section{Where to start}{
+\section{Which estimator?}{
 
-\code{\link[=paralingam]{paralingam()}} fits a linear graph, \code{\link[=additive_lingam]{additive_lingam()}} one with curves, scales and categories,
-\code{\link[=sparse_lingam]{sparse_lingam()}} one from few rows, and \code{\link[=confounded_lingam]{confounded_lingam()}} one that may lack a cause.
-\code{\link[=check_assumptions]{check_assumptions()}} and \code{\link[=check_edges]{check_edges()}} say whether to believe it, and \code{\link[=bootstrap_lingam]{bootstrap_lingam()}} how
-stable it is. \code{\link[=total_effects]{total_effects()}} and \code{\link[=intervention_effects]{intervention_effects()}} estimate effects from it.
-For knockouts and other experiments, give \code{targets}, and see \code{vignette("experiments")}.
-\code{vignette("paralingam")} walks through a first fit, and \code{vignette("accuracy")} says how far to
-trust one.
+\strong{Start with \code{\link[=additive_lingam]{additive_lingam()}}}, which takes skewed values, curved effects, factors and
+detection limits as they are. \code{vignette("paralingam")} walks through a first fit. The other
+estimators are linear, and each is for one further need.\tabular{lll}{
+   your data \tab use \tab guide \cr
+   A table as it was measured \tab \code{\link[=additive_lingam]{additive_lingam()}} \tab \code{measured} \cr
+   Many thousands of variables \tab \code{\link[=sparse_lingam]{sparse_lingam()}} \tab \code{omics} \cr
+   10 to 20 rows a variable or more, for DirectLiNGAM's answer \tab \code{\link[=paralingam]{paralingam()}} \tab \code{clinical} \cr
+   Many rows, for a second opinion on that \tab \code{\link[=ica_lingam]{ica_lingam()}} \tab \code{edges} \cr
+   Arms or sites that share an order \tab \code{\link[=multigroup_lingam]{multigroup_lingam()}} \tab \code{clinical} \cr
+   A common cause may be unmeasured \tab \code{\link[=confounded_lingam]{confounded_lingam()}} \tab \code{edges} \cr
+   A time series, or visits with one mechanism \tab \code{\link[=var_lingam]{var_lingam()}} \tab \code{repeated} \cr
+   Visits with a mechanism that changes \tab \code{\link[=longitudinal_lingam]{longitudinal_lingam()}} \tab \code{repeated} \cr
+}
+
+
+Read a guide with \code{vignette("measured")} and so on. Where a help page speaks of a fit from
+\code{paralingam()} or one of its variants, it means any of these.
+}
+
+\section{What else do you have?}{
+\tabular{lll}{
+   you have \tab give \tab to \cr
+   Age, sex, batch or arm \tab \link[=paralingam-tables]{covariates} \tab any of those \cr
+   A binary or survival endpoint \tab an \link[=paralingam-tables]{outcome} \tab the first five \cr
+   Missing values \tab \link[=paralingam-tables]{imputations} \tab the first five \cr
+   Knockouts or drugs \tab \code{targets}, as in \code{vignette("experiments")} \tab the first three \cr
+   Known directions \tab \code{\link[=prior_knowledge]{prior_knowledge()}} \tab all but \code{ica_lingam()} \cr
+   A graph from pcalg or bnlearn \tab \code{\link[=as_prior_knowledge]{as_prior_knowledge()}} \tab all but \code{ica_lingam()} \cr
+   Families or centres \tab \code{cluster} \tab \code{\link[=bootstrap_lingam]{bootstrap_lingam()}} \cr
+}
+}
+
+\section{Which question?}{
+\tabular{ll}{
+   to ask \tab use \cr
+   What is the graph? \tab \link[=plot.paralingam]{plot()}, \link[=tidy.paralingam]{tidy()}, \code{\link[=causal_order]{causal_order()}} \cr
+   What are its weights as a matrix? \tab \code{\link[=adjacency_matrix]{adjacency_matrix()}} \cr
+   What shape has each effect? \tab \code{\link[=edge_curves]{edge_curves()}}, \code{\link[=variable_types]{variable_types()}} \cr
+   Does the model hold? \tab \code{\link[=check_assumptions]{check_assumptions()}} \cr
+   What does each direction rest on? \tab \code{\link[=check_edges]{check_edges()}} \cr
+   Would another sample agree? \tab \code{\link[=bootstrap_lingam]{bootstrap_lingam()}}, \code{\link[=consensus_graph]{consensus_graph()}} \cr
+   Do two groups differ? \tab \code{\link[=edge_differences]{edge_differences()}} \cr
+   What would an intervention do? \tab \code{\link[=intervention_effects]{intervention_effects()}} \cr
+   What is the slope through all paths? \tab \code{\link[=total_effects]{total_effects()}}, \code{\link[=covariate_effects]{covariate_effects()}} \cr
+   Could a hidden cause explain that? \tab \code{\link[=confounding_sensitivity]{confounding_sensitivity()}} \cr
+   What is this subject's value or risk? \tab \link[=predict.paralingam]{predict()} \cr
+   Does the graph predict experiments? \tab \code{\link[=perturbation_effects]{perturbation_effects()}} \cr
+   Which edges are worth an experiment? \tab \code{\link[=rank_edges]{rank_edges()}} \cr
+   Which of two fits is better? \tab \link[=logLik.paralingam]{logLik()} \cr
+   How near is it to a known graph? \tab \code{\link[=compare_graphs]{compare_graphs()}}, \code{\link[=simulate_lingam]{simulate_lingam()}} \cr
+   Which columns are sums of others? \tab \code{\link[=determined_variables]{determined_variables()}} \cr
+   How do I hand it on? \tab \code{\link[=as_dagitty]{as_dagitty()}} and the others there, \link{graphml} \cr
+   Can it use my GPU? \tab \code{\link[=backend_info]{backend_info()}} \cr
+}
+
+
+\code{vignette("accuracy")} says how many rows you need, and what a wrong model does.
 }
 
 \section{Conditions}{
@@ -41,4 +91,3 @@ saved it. For igraph's own functions, \code{as.igraph(fit)} makes the graph anew
 \strong{Maintainer}: Paralingam maintainers \email{maintainers@users.noreply.paralingam.example}
 
 }
-\keyword{internal}

@@ -44,7 +44,8 @@ rounding.}
 \item{covariates}{What to adjust for: names of columns, or a one-sided formula as \code{\link[=lm]{lm()}} reads
 it, such as \code{~ sex + splines::ns(age, 3)}. The columns that it uses are not variables. For a
 Bioconductor object they come from its notes on the samples, such as \code{colData}. It may make at
-most 5,000 columns. Summaries in it, such as \code{mean(age)}, keep their values for new data.}
+most 5,000 columns. Summaries in it, such as \code{mean(age)}, keep their values for new data.
+See \link{paralingam-tables}, also for outcomes and imputations.}
 
 \item{outcome}{The name of a two-valued column, or a one-sided formula such as \code{~ status == 2} or
 \code{~ survival::Surv(time, status)}. The columns that it uses are not variables.}
@@ -94,50 +95,23 @@ attributes. Adding or deleting vertices or edges gives a plain igraph.
 \description{
 Finds the causal order of a table's columns, then the weighted edges between them. The model
 is that each variable is a linear function of earlier ones plus its own independent,
-non-Gaussian noise, with no hidden common causes. \code{\link[=check_assumptions]{check_assumptions()}} tests that.
+non-Gaussian noise, with no hidden common causes. \code{\link[=check_assumptions]{check_assumptions()}} tests that. For a table
+that may not be linear, start with \code{\link[=additive_lingam]{additive_lingam()}}.
 }
 \section{The order}{
 The order is exactly that of DirectLiNGAM with the pairwise likelihood-ratio measure. It does
 not depend on \code{search}, \code{backend} or \code{threads}, nor on the units of the columns or the order of
 the rows. Scores within a factor of 1 + 1e-6 tie, and the first column among them wins.
+With \code{covariates}, it is the order of the variables' residuals on them.
+
+With under two rows a variable the graph is mostly noise, and a warning says so. With under ten,
+\code{print()} says that the order is unreliable.
 }
 
 \section{The edges}{
 Each variable is regressed on those before it. \code{"adaptive_lasso"} follows the lasso path of the
 standardised predictors, each scaled by its least-squares coefficient, takes the set with the
 least BIC, and refits that set by least squares. Weights are in the data's own units.
-}
-
-\section{Covariates}{
-Covariates are causes that are given and not modelled, such as age, sex, centre or treatment arm.
-They may be factors, and may depend on each other, but none may be an effect of a variable. The
-order and the edges are those of the variables' residuals on them. Every equation, effect, check
-and resample then holds them all, unpruned. As in \code{\link[=lm]{lm()}}, an aliased term is left out and its
-effects are \code{NA}. \code{\link[=covariate_effects]{covariate_effects()}} gives their direct effects.
-}
-
-\section{An outcome}{
-An \code{outcome} is a last vertex, with a logistic equation if it has two values and a Cox equation
-if it is a \code{Surv()} time. It takes no part in the order. Its parents are chosen in steps by the
-BIC, which for Cox counts events and not rows, at a price of at least twice the logarithm of the
-number of candidates. Weights into it are those of \code{\link[=glm]{glm()}} or \code{survival::coxph()}: conditional
-log odds of the greater value or second level, or log hazard ratios. The fit warns of separation,
-and of under five events a coefficient. \code{\link[=check_assumptions]{check_assumptions()}} tests for curved risks, and for
-hazards that are not proportional.
-
-With \code{strata(site)} among the \code{covariates}, a Cox equation has a baseline hazard for each site in
-place of a coefficient, so the sites' hazards need not be proportional. Other equations take it
-for a factor. \code{strata(site, sex)} has one for each combination. It must be a term of its own,
-without options.
-}
-
-\section{Competing causes}{
-With \code{outcome = ~ survival::Surv(time, factor(status))}, the first level is censoring. Each other
-level that occurs is a vertex, with its own parents and a Cox equation for its cause-specific
-hazard. It is named by its level, in a prior too, so give the factor \code{labels}. A weight of 0 does
-not mean that the risk of that cause stays the same: what raises one hazard leaves fewer subjects
-for the others. \link[=predict.paralingam]{predict()} gives the cumulative incidences. Every cause ends
-the follow-up, so states that a subject passes through are not modelled.
 }
 
 \section{Experiments}{
@@ -147,22 +121,14 @@ of the conditions are candidates beside its predecessors. \code{\link[=sparse_li
 and also learns directions from the experiments.
 }
 
-\section{Multiple imputation}{
-\code{X} may be a \code{mids} from \code{mice::mice()}, or a long table of imputations as mice, SAS, SPSS or
-Stata write it. One graph is found from the completed tables together. Edges are priced at the
-rows of one table, and \code{penalty} is divided by the square of the share of cells that was
-observed. Edges cost more at a variable or an outcome that has more than its share of imputed
-values. Weights and effects are pooled by Rubin's rules, with the degrees of freedom of
-\code{mice::pool()}. \code{vignette("clinical")} says when this is sound.
-}
-
 \section{Collinear data and rounding}{
 A variable of which earlier ones leave under 1e-9 of the standard deviation is \emph{determined}.
 Its edges are its exact combination of earlier variables, and it is never a parent. Which member
 of a dependent set ends up determined can rest on the order of the columns, so the graph around
 such a set is not to be trusted, and a warning names it. Under 1e-4, as with a rounded total,
 the warning is of near-collinearity. \code{\link[=determined_variables]{determined_variables()}} lists both kinds, and the columns
-that are multiples of each other.
+that are multiples of each other. Where multiples differ by barely more than 1e-9, the last bit
+of the data decides which comes first, so there two processors can disagree.
 
 That rule is relative, but the rounding of a solver or of a saved file is absolute, and would be
 scaled up and fitted like any noise. With a \code{tolerance}, a column whose standard deviation is no
@@ -170,20 +136,6 @@ more than that is constant, and a variable whose residual's is no more is determ
 kept whose term, the weight times its parent, varies by no more, unless the prior requires it.
 These deviations have divisor n. The result then depends on the units, so give all columns the
 same ones. If columns or residuals look like rounding, a warning suggests a value.
-}
-
-\section{Warnings about the table}{
-With under two rows a variable the graph is mostly noise, and a warning says so. With under ten,
-\code{print()} says that the order is unreliable. Warnings also name an extreme value that is repeated
-and stands apart, as a code such as -99 for missing values does, and a single row so far from
-the rest that it outweighs them all.
-
-Rows must be independent and alike. Warnings name a column that looks like an identifier, edges
-that rest on three rows or fewer, and rows with a wider spread than others in most variables.
-Rows that are copies of each other, or one subject's start-stop intervals, get a warning too. If
-45\% or more are such repeats, edges are priced at the number of distinct rows or subjects.
-\code{print()} names variables with a floor, a ceiling or a short scale, which \code{\link[=check_edges]{check_edges()}} allows
-for. \code{vignette("accuracy")} says how often these warnings are right.
 }
 
 \examples{
@@ -204,11 +156,10 @@ paralingam(data.frame(dose, level, sex, dead), covariates = ~ sex, outcome = "de
 Shimizu S and others (2011). DirectLiNGAM: a direct method for learning a linear non-Gaussian
 structural equation model. \emph{Journal of Machine Learning Research} 12, 1225-1248.
 
-Shahbazinia A, Salehkaleybar S, Hashemi M (2021). ParaLiNGAM: parallel causal structure
-learning for linear non-Gaussian acyclic models. arXiv:2109.13993.
+Shahbazinia A, Salehkaleybar S, Hashemi M (2023). ParaLiNGAM: parallel causal structure
+learning for linear non-Gaussian acyclic models. \emph{Journal of Parallel and Distributed Computing}
+176, 114-127. \doi{10.1016/j.jpdc.2023.01.007}
 }
 \seealso{
-\code{\link[=causal_order]{causal_order()}}, \code{\link[=tidy.paralingam]{tidy.paralingam()}}, \code{\link[=plot.paralingam]{plot.paralingam()}}, \code{\link[=predict.paralingam]{predict.paralingam()}},
-and the variants \code{\link[=sparse_lingam]{sparse_lingam()}}, \code{\link[=multigroup_lingam]{multigroup_lingam()}}, \code{\link[=var_lingam]{var_lingam()}},
-\code{\link[=longitudinal_lingam]{longitudinal_lingam()}} and \code{\link[=ica_lingam]{ica_lingam()}}.
+\link[=paralingam-package]{The overview}, for the other estimators and what to ask of a fit.
 }

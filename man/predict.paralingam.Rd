@@ -54,7 +54,7 @@ number of its likeliest level, and as its residual the probability of all but it
 }
 \description{
 Each variable is predicted from the observed values of its parents and the covariates. To follow
-a change through the graph, use \code{\link[=total_effects]{total_effects()}} or \link[=simulate.paralingam]{simulate()}.
+a change through the graph, use \code{\link[=intervention_effects]{intervention_effects()}} or \code{\link[=total_effects]{total_effects()}}.
 }
 \details{
 As in \code{\link[=lm]{lm()}}, a level of a covariate that the fit did not see is refused. A combination of

@@ -38,7 +38,8 @@ variables, with \code{";"} between several. \code{""} and \code{NA} are controls
 \item{covariates}{What to adjust for: names of columns, or a one-sided formula as \code{\link[=lm]{lm()}} reads
 it, such as \code{~ sex + splines::ns(age, 3)}. The columns that it uses are not variables. For a
 Bioconductor object they come from its notes on the samples, such as \code{colData}. It may make at
-most 5,000 columns. Summaries in it, such as \code{mean(age)}, keep their values for new data.}
+most 5,000 columns. Summaries in it, such as \code{mean(age)}, keep their values for new data.
+See \link{paralingam-tables}, also for outcomes and imputations.}
 
 \item{outcome}{The name of a two-valued column, or a one-sided formula such as \code{~ status == 2} or
 \code{~ survival::Surv(time, status)}. The columns that it uses are not variables.}

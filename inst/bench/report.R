@@ -56,14 +56,15 @@ targets_table <- function(results) {
   )
 }
 
+accuracy_cells <- function(results) sprintf("%.2f (%s)", results$f1, figure(results$seconds, 2))
+
 # The first of the `methods` has every case.
 accuracy_table <- function(file, methods) {
   results <- utils::read.csv(system.file("bench", file, package = "paralingam"))
   table <- unique(results[order(results$method != methods[1]), c("case", "n", "p")])
   for (method in methods) {
     rows <- results[results$method == method, ]
-    cells <- sprintf("%.2f (%s)", rows$f1, figure(rows$seconds, 2))
-    table[[method]] <- c(cells, "")[match(table$case, rows$case, nrow(rows) + 1)]
+    table[[method]] <- c(accuracy_cells(rows), "")[match(table$case, rows$case, nrow(rows) + 1)]
   }
   knitr::kable(table, row.names = FALSE, align = c("l", rep("r", length(methods) + 2)))
 }

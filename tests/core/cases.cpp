@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <random>
 
 #include "harness.h"
+#include "random.h"
 #include "reference.h"
 
 namespace paralingam::testing {
@@ -18,11 +18,10 @@ Data with_column(Data data, std::size_t column, Value value) {
 }
 
 Data heavy_tails(std::size_t n, std::size_t p, std::uint64_t seed) {
-  std::mt19937_64 random(seed);
-  std::cauchy_distribution<double> cauchy;
+  Random random(seed);
   Data data(n, p);
   for (std::size_t k = 0; k < data.values.size(); ++k) {
-    data.values[k] = cauchy(random) + (k >= n ? 0.3 * data.values[k - n] : 0);
+    data.values[k] = random.cauchy() + (k >= n ? 0.3 * data.values[k - n] : 0);
   }
   return data;
 }
@@ -78,30 +77,30 @@ Data two_valued(std::size_t n) {
 }  // namespace
 
 Data fluxes(std::size_t n, std::size_t p, double rounding, double tolerance, std::uint64_t seed) {
-  std::mt19937_64 random(seed);
-  std::uniform_real_distribution<double> uniform(-1, 1);
+  Random random(seed);
   const auto weight = [&] {
-    const double size = random() % 4 == 0 ? 1e-3 : 1;
-    return size * (random() % 2 == 0 ? 1 : -1) * (1 + 0.5 * uniform(random));
+    const double size = random.below(4) == 0 ? 1e-3 : 1;
+    const double sign = random.sign();
+    return size * sign * random.uniform(0.5, 1.5);
   };
   const std::size_t free = (p + 2) / 3;
   Data exact = simulate(n, free, static_cast<Graph>(seed % 3), seed);
   exact.values.resize(n * p);
   for (std::size_t k = free; k < p; ++k) {
-    const double* x = exact.column(random() % k);
-    const double* y = exact.column(random() % k);
+    const double* x = exact.column(random.below(k));
+    const double* y = exact.column(random.below(k));
     const double a = weight();
-    const double b = random() % 2 == 0 ? 0 : weight();
+    const double b = random.below(2) == 0 ? 0 : weight();
     for (std::size_t row = 0; row < n; ++row) exact.column(k)[row] = a * x[row] + b * y[row];
   }
   Variables sources(p);
   std::iota(sources.begin(), sources.end(), 0);
-  std::shuffle(sources.begin(), sources.end(), random);
+  random.shuffle(sources);
   Data data(n, 0);
   data.tolerance = tolerance;
   for (const Variable source : sources) {
     Column x(exact.column(source), exact.column(source) + n);
-    for (double& value : x) value += rounding * uniform(random);
+    for (double& value : x) value += rounding * random.uniform(-1, 1);
     if (Column copy = x; standardise(copy) <= 2 * tolerance) continue;
     data.values.insert(data.values.end(), x.begin(), x.end());
     ++data.columns;

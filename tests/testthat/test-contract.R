@@ -11,7 +11,9 @@ estimators_with <- function(roles) {
                    lengths(lapply(estimators, `[[`, "types")))]
 }
 
+# CRAN's time is short, so there each kind and each role is tried, but not each pair of them.
 expect_cell <- function(estimator, roles, type) {
+  if (type != "linear" && any(roles != "outcome")) skip_on_cran()
   cell <- new_cell(estimator, roles, type)
   expect_contract(cell_fit(cell), cell)
 }

@@ -174,3 +174,11 @@ test_that("edges for a known order are those that the search gives with it", {
   searched <- search_order(list(X), colnames(X), settings, NULL)$groups[[1]]
   expect_identical(regress_in_order(X, searched$order, settings)$groups[[1]], searched)
 })
+
+test_that("a large machine gives all its cores, but only two to CRAN's check", {
+  limit <- "_R_CHECK_LIMIT_CORES_"
+  withr::local_options(paralingam.threads = NULL, parallelly.availableCores.system = 16L,
+                       parallelly.availableCores.methods = c("system", limit))
+  threads_if <- function(value) withr::with_envvar(setNames(value, limit), default_threads())
+  expect_identical(c(threads_if("false"), threads_if("true")), c(16L, 2L))
+})

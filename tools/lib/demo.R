@@ -37,9 +37,9 @@ read_covariates <- function(text, columns) {
 
 liver_table <- function() {
   pbc <- survival::pbc
-  data.frame(age = pbc$age, sex = pbc$sex, bilirubin = log(pbc$bili), cholesterol = log(pbc$chol),
-             copper = log(pbc$copper), AST = log(pbc$ast), albumin = pbc$albumin,
-             death = survival::Surv(pbc$time, pbc$status == 2))
+  data.frame(age = pbc$age, sex = pbc$sex, albumin = pbc$albumin, bilirubin = pbc$bili,
+             cholesterol = pbc$chol, copper = pbc$copper, AST = pbc$ast,
+             death = survival::Surv(pbc$time / 365.25, pbc$status == 2))
 }
 
 run_demo <- function(path, covariates, ...) {
@@ -48,9 +48,8 @@ run_demo <- function(path, covariates, ...) {
     paralingam(X, covariates = read_covariates(covariates, names(X)), na_action = "omit",
                constant = "drop", progress = isatty(stderr()))
   } else {
-    cat("Patients with primary biliary cirrhosis, from the Mayo Clinic (survival::pbc).",
-        "Bilirubin, cholesterol, copper and AST are logged.\n", sep = "\n")
-    paralingam(liver_table(), covariates = ~ age + sex, outcome = "death", na_action = "omit")
+    cat("Patients with primary biliary cirrhosis, from the Mayo Clinic (survival::pbc).\n\n")
+    additive_lingam(liver_table(), covariates = ~ age + sex, outcome = "death", na_action = "omit")
   }
   print(fit)
   side <- if (igraph::vcount(fit) <= 10) 6 else 8

@@ -12,8 +12,13 @@ quick_tests=(reference_tables small_hard_cases kernel tabled_ screens_stay_withi
 
 export PARALINGAM_REFERENCE_TABLES=$root/build/reference-tables.bin
 
-prepare_reference_tables() {
+# Users of these platforms have a current R and CRAN's packages, so those give the headers.
+current_r_value() { with_current_r Rscript -e "cat($1)"; }
+current_headers() { current_r_value "system.file('include', package = '$1')"; }
+
+prepare_platform() {
   need_r
+  need_current_r
   need_r_packages MASS survival
   PARALINGAM_CUDA=no install_package
   Rscript "$root/tools/lib/write-reference-tables.R" "$root/tests/testthat/fixtures" \
@@ -22,7 +27,7 @@ prepare_reference_tables() {
 
 # build_core VARIANT PROGRAM SETTING...: warnings are errors.
 build_core() {
-  quietly "build-$1" make -C "$root/tests/core" VARIANT="$1" EIGEN="$(eigen_include)" "${@:3}" \
+  quietly "build-$1" make -C "$root/tests/core" VARIANT="$1" EIGEN="$(current_headers RcppEigen)" "${@:3}" \
     "../../build/$1/$2"
 }
 
@@ -32,5 +37,5 @@ record_platform() {
   [ -n "${PARALINGAM_TEST_DATA:-}" ] || { echo "Not recorded: set PARALINGAM_TEST_DATA."; return; }
   { grep -sv "^$1	" "$platform_record" || true; printf '%s\t%s\t%s\n' "$1" "$(core_sources_hash)" "$2"; } |
     sort -o "$platform_record"
-  "$root/tools/readme"
+  echo "Run tools/readme to say so."
 }

@@ -16,9 +16,10 @@ constexpr std::size_t kPanel = 8;
 Units normalize(const double* source, Eigen::Ref<Eigen::VectorXd> target) {
   const Eigen::Map<const Eigen::ArrayXd> values(source, target.size());
   const double factor = unit_factor(values.abs().maxCoeff());
-  target = values * factor - values(0) * factor;
-  const double mean = target.mean();
-  target.array() -= mean;
+  // Eigen would sum `target` itself in an order that depends on its address.
+  const auto shifted = values * factor - values(0) * factor;
+  const double mean = shifted.mean();
+  target = shifted - mean;
   const double length = target.norm();
   if (length == 0) return {values(0), 0};
   target /= length;

@@ -1,0 +1,48 @@
+# readme-figures.R BENCH_FOLDER: the README's headline figures, from the benchmarks' files.
+
+setwd(commandArgs(trailingOnly = TRUE))
+source("report.R")
+
+headlines <- read.csv(text = "
+  label,                               file,                     case
+  'Simulated: curves, factors, limits', accuracy-measured.csv,    everything
+  'Simulated: curves and logs',        accuracy-measured.csv,    wide panel
+  'Simulated: linear',                 accuracy.csv,             genome
+  'Simulated: many weak parents',      accuracy.csv,             'paper, large'
+  A light tunnel,                      accuracy-public.csv,      chamber
+  Proteins (Sachs),                    accuracy-public.csv,      Sachs
+  'The same, perturbed',               accuracy-experiments.csv, 'Sachs, all conditions'
+", quote = "'", strip.white = TRUE)
+ours <- c("additive_lingam", "sparse_lingam", "paralingam")
+peers <- c(ges = "GES", tabu = "tabu", gies = "GIES", gies_twice = "GIES", lingam_lim = "LiM",
+           lingam_high_dim = "lingamr")
+
+table_row <- function(label, file, case) {
+  results <- read.csv(file)
+  results <- results[results$case == case, ]
+  others <- results[results$method %in% names(peers), ]
+  best <- others[which.max(others$f1), ]
+  size <- paste(figure(results$n[1], 7), "x", figure(results$p[1], 7))
+  own <- accuracy_cells(results)[match(ours, results$method)]
+  c(label, size, replace(own, is.na(own), ""),
+    paste(c(accuracy_cells(best), peers[best$method]), collapse = " "))
+}
+
+rows <- c(list(c("data", "size", "additive", "sparse", "`paralingam()`", "best peer"), rep("---", 6)),
+          do.call(Map, c(table_row, headlines)))
+
+timings <- read.csv("results.csv")
+seconds <- function(method, p) {
+  figure(timings$seconds[timings$part == "peers" & timings$method == method & timings$p == p], 2)
+}
+
+writeLines(c(
+  "Each cell is the F1 of directed edges (1 is perfect), then the seconds, on two cores of an",
+  paste0(sub(",.*", "", readLines("machine.txt")), ". Peers use one. A blank was refused or not run."),
+  "",
+  gsub("  ", " ", paste("|", vapply(rows, paste, character(1), collapse = " | "), "|")),
+  "",
+  sprintf("On 1,024 x 100, `paralingam()` takes %s s and lingamr %s s. On 1,024 x 50 it takes %s s,",
+          seconds("best_first", 100), seconds("lingamr", 100), seconds("best_first", 50)),
+  sprintf("and `bnlearn::direct.lingam()` %s s.", seconds("bnlearn", 50))
+))
