@@ -75,7 +75,7 @@ COMPILE_CUDA = $(CXX) $(FLAGS) -x c++
 endif
 
 $(DIR)/tests $(DIR)/tests.exe: $(call objects,$(SOURCES_$(VARIANT)) $(ORDER) suite)
-	$(LINK) $(LDFLAGS) -o $@ $^
+	$(LINK) -o $@ $^ $(LDLIBS)
 
 $(DIR)/benchmark: $(call objects,$(ORDER) $(if $(filter gpu,$(VARIANT)),$(DEVICE),$(SHIM)) \
   gpu_benchmark)
@@ -85,7 +85,7 @@ $(DIR)/emulated_device.o: $(call objects,$(SHIM))
 	$(LD) -r -o $@ $^
 
 $(DIR)/cpu_benchmark $(DIR)/cpu_benchmark.exe: $(call objects,$(ORDER) without_cuda cpu_benchmark)
-	$(LINK) $(LDFLAGS) -o $@ $^
+	$(LINK) -o $@ $^ $(LDLIBS)
 
 $(DIR)/fibers.o: FLAGS += -fno-sanitize=all -O2 -fcf-protection=none
 
