@@ -3,7 +3,7 @@
 \docType{package}
 \name{paralingam-package}
 \alias{paralingam-package}
-\title{paralingam: Causal Graphs and Effects from Tables as They Are Measured}
+\title{paralingam: Causal Graphs and Effects from Measured Data}
 \description{
 Learns which variables of a table cause which, and estimates the effects of interventions as means and risks. Gives exactly the answer of 'DirectLiNGAM' (Shimizu and others, 2011, \doi{10.48550/arXiv.1101.2489}) for the linear non-Gaussian acyclic model with far fewer pair tests, on the processor or on a 'CUDA' device, building on 'ParaLiNGAM' (Shahbazinia, Salehkaleybar and Hashemi, 2023, \doi{10.1016/j.jpdc.2023.01.007}). Other estimators take curved effects, skewed variables, categories and detection limits, more variables than rows, hidden common causes, several groups, time series and repeated measures. Takes prior knowledge, covariates, a binary or survival outcome, multiple imputations and experiments with known targets. Offers a bootstrap, checks of the assumptions and of each edge, sensitivity to confounding, and conversion to and from 'bnlearn' and 'pcalg'.
 }

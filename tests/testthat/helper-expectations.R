@@ -31,15 +31,12 @@ expect_answer <- function(fit, name, folder = test_path("fixtures")) {
   expect_lt(max(abs(ratios - 1)), 1e-6)
 }
 
-is_on_cran <- function() !identical(Sys.getenv("NOT_CRAN"), "true")
-
 # Snapshots the text alone, which unlike the layout is the same in every version of testthat. On
 # CRAN a snapshot would skip the rest of its test.
 expect_text <- function(condition) {
-  if (is_on_cran()) return(invisible())
   testthat::local_reproducible_output(width = 1000)
   text <- conditionMessage(condition)
-  expect_snapshot_output(writeLines(text))
+  if (identical(Sys.getenv("NOT_CRAN"), "true")) expect_snapshot_output(writeLines(text))
 }
 
 expect_refusal <- function(code, cause) {

@@ -118,6 +118,7 @@ test_that("risks say what they need", {
 })
 
 test_that("estimates that run off leave finite scores, and a baseline that overflows gives NA", {
+  skip_if_not_installed("survival")
   for (seed in c(45, 224, 242)) {
     withr::local_seed(seed)
     x <- matrix(rexp(60), 15)

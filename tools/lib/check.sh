@@ -2,7 +2,7 @@
 # R CMD check, for .ci/run and tools/cran-check. Sourced after setup.sh, with $work set.
 
 build_tarball() {
-  (cd "$work" && rm -f paralingam_*.tar.gz && R_COMPILE_PKGS=0 quietly build "$@" R CMD build "$root")
+  (cd "$work" && rm -f paralingam_*.tar.gz && R_COMPILE_PKGS=0 quietly build R CMD build "$root")
   [ "$(stat -c %s "$work"/paralingam_*.tar.gz)" -lt 5000000 ] || die "The tarball is over 5 MB."
 }
 
@@ -24,8 +24,14 @@ check_tarball() {
   tail -n 1 "$log"
 }
 
-# Only Imports, testthat and what builds the vignettes can be loaded, and tests skip as on CRAN.
-check_without_suggested() {
+# Only Imports, testthat and what builds the vignettes can be loaded, and tests skip as on CRAN. R hides
+# no package that lies in its own library, as all of conda's do, so this takes the system's R.
+check_bare() {
+  local package
   NOT_CRAN='' PARALINGAM_TEST_DATA='' _R_CHECK_DEPENDS_ONLY_=true _R_CHECK_NO_RECOMMENDED_=true \
-    check_tarball bare "$@" --no-manual
+    R_COMPILE_PKGS=0 check_tarball bare R CMD check --no-manual
+  for package in ggplot2 pcalg survival; do
+    grep -qE "$package}? (cannot be loaded|is not installed)" \
+      "$work/bare/paralingam.Rcheck/tests/testthat.Rout" || die "$package was not hidden."
+  done
 }
