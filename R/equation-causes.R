@@ -44,6 +44,22 @@ warn_of_late_censoring <- function(states) {
   }
 }
 
+# With `type = "mstate"`, `Surv()` forgets the first value of a status that is no factor. In new rows
+# that may be a cause.
+with_status_labels <- function(term) {
+  if (!rlang::is_call(term, "Surv")) {
+    return(term)
+  }
+  need_package("survival", "A survival outcome")
+  named <- match.call(survival::Surv, term)
+  if (!isTRUE(is.character(named$type) && startsWith("mstate", named$type))) {
+    return(term)
+  }
+  status <- if (is.null(named$event)) "time2" else "event"
+  named[[status]] <- call("factor", named[[status]])
+  named
+}
+
 # The status of new rows, whose `factor()` may have other levels, or a cause as its first.
 matched_status <- function(equation, times) {
   known <- equation$parameters$states

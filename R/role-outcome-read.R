@@ -122,7 +122,7 @@ new_outcome <- function(model, newdata) {
   if (!is.list(plain)) fail_saved_without("the formula of its outcome")
   sources <- new_sources(plain, newdata, "It needs the outcome.")
   formula <- formula_of(plain)
-  formula[[2]] <- plain$frozen %||% formula[[2]]
+  formula[[2]] <- with_status_labels(plain$frozen %||% formula[[2]])
   values <- evaluated(outcome_values(formula, sources), formula, "outcome", sources, NULL)
   equation <- new_equation(model$nodes, model$outcome[1])
   if (!has_traits(equation, "one_number")) {

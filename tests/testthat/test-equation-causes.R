@@ -118,3 +118,14 @@ test_that("levels that are unused, rare, misplaced or taken are dealt with", {
   left <- ~ survival::Surv(time, status == "death", type = "left")
   expect_refusal(paralingam(X[3:6], outcome = left), "outcome")
 })
+
+test_that("a status of numbers with type mstate keeps its causes in new rows that lack some", {
+  skip_if_not_installed("survival")
+  X <- survival::pbc[c("time", "status", "bili", "albumin")]
+  numbers <- quiet(paralingam(X, outcome = ~ survival::Surv(time, status, type = "mstate")))
+  labels <- quiet(paralingam(X, outcome = ~ survival::Surv(time, factor(status))))
+  for (absent in 0:2) {
+    rows <- X[X$status != absent, ]
+    expect_equal(logLik(numbers, rows), logLik(labels, rows))
+  }
+})
