@@ -1,6 +1,7 @@
 # check-reference.R [PACKAGE_FOLDER]: fails unless _pkgdown.yml lists every help topic and vignette,
 # and nothing else. As for pkgdown, any alias stands for its topic, and internal topics are
-# optional. Entries must be plain names, not pkgdown's selectors.
+# optional. Entries must be plain names, not pkgdown's selectors. The package's own help page must
+# link to the topic of every export.
 
 setwd(c(commandArgs(trailingOnly = TRUE), ".")[1])
 site <- yaml::read_yaml("_pkgdown.yml")
@@ -30,5 +31,14 @@ problems <- c(problems_in("reference", Sys.glob("man/*.Rd"), read_topic),
               problems_in("articles", Sys.glob("vignettes/*.Rmd"), read_vignette))
 if (length(problems) > 0) {
   stop("Bring _pkgdown.yml up to date:\n", paste(problems, collapse = "\n"), call. = FALSE)
+}
+
+overview <- paste(readLines("man/paralingam-package.Rd"), collapse = " ")
+exports <- sub("^export[(](.*)[)]$", "\\1", grep("^export[(]", readLines("NAMESPACE"), value = TRUE))
+for (topic in lapply(Sys.glob("man/*.Rd"), read_topic)) {
+  is_linked <- vapply(paste0("\\link[=", topic$names, "]"), grepl, NA, overview, fixed = TRUE)
+  if (any(topic$names %in% exports) && !topic$is_optional && !any(is_linked)) {
+    stop("R/paralingam-package.R does not lead to ", topic$names[1], ".", call. = FALSE)
+  }
 }
 cat("_pkgdown.yml lists every help topic and vignette.\n")
