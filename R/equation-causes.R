@@ -44,8 +44,8 @@ warn_of_late_censoring <- function(states) {
   }
 }
 
-# With `type = "mstate"`, `Surv()` forgets the first value of a status that is no factor. In new rows
-# that may be a cause.
+# With `type = "mstate"`, `Surv()` forgets the first value of a status that is no factor. In new
+# rows that may be a cause.
 with_status_labels <- function(term) {
   if (!rlang::is_call(term, "Surv")) {
     return(term)
@@ -57,6 +57,7 @@ with_status_labels <- function(term) {
   }
   status <- if (is.null(named$event)) "time2" else "event"
   named[[status]] <- call("factor", named[[status]])
+  named$type <- NULL
   named
 }
 

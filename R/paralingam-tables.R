@@ -1,6 +1,6 @@
 #' Covariates, outcomes, imputations, and warnings about a table
 #'
-#' What the estimators have in common. [The overview][paralingam-package] says which of them takes what.
+#' What the estimators have in common. [The overview][paralingam-package] says which takes what.
 #'
 #' # Covariates
 #' Covariates are causes that are given and not modelled, such as age, sex, centre or treatment arm.

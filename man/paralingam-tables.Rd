@@ -4,7 +4,7 @@
 \alias{paralingam-tables}
 \title{Covariates, outcomes, imputations, and warnings about a table}
 \description{
-What the estimators have in common. \link[=paralingam-package]{The overview} says which of them takes what.
+What the estimators have in common. \link[=paralingam-package]{The overview} says which takes what.
 }
 \section{Covariates}{
 Covariates are causes that are given and not modelled, such as age, sex, centre or treatment arm.

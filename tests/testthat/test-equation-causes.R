@@ -121,6 +121,8 @@ test_that("levels that are unused, rare, misplaced or taken are dealt with", {
 
 test_that("a status of numbers with type mstate keeps its causes in new rows that lack some", {
   skip_if_not_installed("survival")
+  skip_if(inherits(rlang::catch_cnd(survival::Surv(1:3, 0:2, type = "mstate")), "warning"),
+          "this survival has given that type up")
   X <- survival::pbc[c("time", "status", "bili", "albumin")]
   numbers <- quiet(paralingam(X, outcome = ~ survival::Surv(time, status, type = "mstate")))
   labels <- quiet(paralingam(X, outcome = ~ survival::Surv(time, factor(status))))

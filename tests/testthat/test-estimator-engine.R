@@ -177,9 +177,8 @@ test_that("edges for a known order are those that the search gives with it", {
 
 test_that("a large machine gives all its cores, but only two to CRAN's check", {
   limit <- "_R_CHECK_LIMIT_CORES_"
-  withr::local_options(paralingam.threads = NULL, parallelly.availableCores.system = 16L,
-                       parallelly.availableCores.methods = c("system", limit),
-                       parallelly.availableCores.max = Inf)
+  withr::local_options(paralingam.threads = NULL, parallelly.availableCores.custom = function() 16L,
+                       parallelly.availableCores.methods = c("custom", limit))
   threads_if <- function(value) withr::with_envvar(setNames(value, limit), default_threads())
   expect_identical(c(threads_if("false"), threads_if("true")), c(16L, 2L))
 })

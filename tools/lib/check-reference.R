@@ -34,7 +34,7 @@ if (length(problems) > 0) {
 }
 
 overview <- paste(readLines("man/paralingam-package.Rd"), collapse = " ")
-exports <- sub("^export[(](.*)[)]$", "\\1", grep("^export[(]", readLines("NAMESPACE"), value = TRUE))
+exports <- parseNamespaceFile(".", ".")$exports
 for (topic in lapply(Sys.glob("man/*.Rd"), read_topic)) {
   is_linked <- vapply(paste0("\\link[=", topic$names, "]"), grepl, NA, overview, fixed = TRUE)
   if (any(topic$names %in% exports) && !topic$is_optional && !any(is_linked)) {

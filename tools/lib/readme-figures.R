@@ -1,7 +1,10 @@
 # readme-figures.R BENCH_FOLDER: the README's headline figures, from the benchmarks' files.
 
 setwd(commandArgs(trailingOnly = TRUE))
-source("report.R")
+report <- new.env()
+sys.source("report.R", report)
+figure <- report$figure
+accuracy_cells <- report$accuracy_cells
 
 headlines <- read.csv(text = "
   label,                               file,                     case
@@ -28,8 +31,8 @@ table_row <- function(label, file, case) {
     paste(c(accuracy_cells(best), peers[best$method]), collapse = " "))
 }
 
-rows <- c(list(c("data", "size", "additive", "sparse", "`paralingam()`", "best peer"), rep("---", 6)),
-          do.call(Map, c(table_row, headlines)))
+heading <- c("data", "size", "additive", "sparse", "`paralingam()`", "best peer")
+rows <- c(list(heading, rep("---", 6)), do.call(Map, c(table_row, headlines)))
 
 timings <- read.csv("results.csv")
 seconds <- function(method, p) {
@@ -37,12 +40,13 @@ seconds <- function(method, p) {
 }
 
 writeLines(c(
-  "Each cell is the F1 of directed edges (1 is perfect), then the seconds, on two cores of an",
-  paste0(sub(",.*", "", readLines("machine.txt")), ". Peers use one. A blank was refused or not run."),
+  "The F1 of directed edges (1 is perfect) and the seconds. Ours have two threads, peers one, on",
+  paste0("this processor: ", sub(",.*", "", readLines("machine.txt")), ". A blank was not run."),
   "",
   gsub("  ", " ", paste("|", vapply(rows, paste, character(1), collapse = " | "), "|")),
   "",
-  sprintf("On 1,024 x 100, `paralingam()` takes %s s and lingamr %s s. On 1,024 x 50 it takes %s s,",
-          seconds("best_first", 100), seconds("lingamr", 100), seconds("best_first", 50)),
-  sprintf("and `bnlearn::direct.lingam()` %s s.", seconds("bnlearn", 50))
+  sprintf("On 1,024 x 100, `paralingam()` takes %s s and lingamr %s s.",
+          seconds("best_first", 100), seconds("lingamr", 100)),
+  sprintf("On 1,024 x 50 it takes %s s and `bnlearn::direct.lingam()` %s s.",
+          seconds("best_first", 50), seconds("bnlearn", 50))
 ))
