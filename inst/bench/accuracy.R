@@ -58,6 +58,9 @@ tidy_edges <- function(fit) do.call(paste, paralingam::tidy(fit)[c("from", "to")
 
 # GES and tabu search have twice the BIC's penalty, and are scored on the DAG that they return.
 accuracy_methods <- list(
+  additive_lingam = list(package = "paralingam", learn = function(X) {
+    if (ncol(X) <= 5000) tidy_edges(paralingam::additive_lingam(X, threads = 2))
+  }),
   sparse_lingam = list(package = "paralingam", learn = function(X) {
     tidy_edges(paralingam::sparse_lingam(X, threads = 2))
   }),

@@ -88,9 +88,7 @@ on_codes <- function(method) {
 }
 
 measured_methods <- c(
-  list(additive_lingam = list(package = "paralingam", learn = function(X) {
-    tidy_edges(paralingam::additive_lingam(X, threads = 2))
-  })),
+  accuracy_methods["additive_lingam"],
   lapply(accuracy_methods[c("sparse_lingam", "paralingam", "ges")], on_codes),
   list(
     tabu = list(package = "bnlearn", learn = function(X) {

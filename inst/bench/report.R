@@ -58,10 +58,9 @@ targets_table <- function(results) {
 
 accuracy_cells <- function(results) sprintf("%.2f (%s)", results$f1, figure(results$seconds, 2))
 
-# The first of the `methods` has every case.
 accuracy_table <- function(file, methods) {
   results <- utils::read.csv(system.file("bench", file, package = "paralingam"))
-  table <- unique(results[order(results$method != methods[1]), c("case", "n", "p")])
+  table <- results[results$method == names(which.max(table(results$method))), c("case", "n", "p")]
   for (method in methods) {
     rows <- results[results$method == method, ]
     table[[method]] <- c(accuracy_cells(rows), "")[match(table$case, rows$case, nrow(rows) + 1)]
