@@ -55,7 +55,10 @@
 #' scale, unless their formula has a spline. A bootstrap keeps the fit's scales, knots and limits,
 #' and chooses edges and curves anew.
 #'
-#' # Memory
+#' # Time and memory
+#' It is slow where hundreds of variables have many parents each. If their effects are linear, use
+#' [sparse_lingam()]. `vignette("accuracy")` times both.
+#'
 #' The search needs about 130 bytes for each pair of variables, or 130 MB for 1,000, and 100 for
 #' each cell of the table. Naming variables as `sinks` in the prior saves most of their share.
 #'

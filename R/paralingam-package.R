@@ -6,7 +6,7 @@
 #' | your data | use | guide |
 #' | --- | --- | --- |
 #' | A table as it was measured | [additive_lingam()] | `measured` |
-#' | Many thousands of variables | [sparse_lingam()] | `omics` |
+#' | Many thousands of variables, or hundreds with many parents | [sparse_lingam()] | `omics` |
 #' | 10 to 20 rows a variable or more, for DirectLiNGAM's answer | [paralingam()] | `clinical` |
 #' | Many rows, for a second opinion on that | [ica_lingam()] | `edges` |
 #' | Arms or sites that share an order | [multigroup_lingam()] | `clinical` |

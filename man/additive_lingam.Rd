@@ -145,7 +145,10 @@ scale, unless their formula has a spline. A bootstrap keeps the fit's scales, kn
 and chooses edges and curves anew.
 }
 
-\section{Memory}{
+\section{Time and memory}{
+It is slow where hundreds of variables have many parents each. If their effects are linear, use
+\code{\link[=sparse_lingam]{sparse_lingam()}}. \code{vignette("accuracy")} times both.
+
 The search needs about 130 bytes for each pair of variables, or 130 MB for 1,000, and 100 for
 each cell of the table. Naming variables as \code{sinks} in the prior saves most of their share.
 }

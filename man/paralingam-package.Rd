@@ -14,7 +14,7 @@ detection limits as they are. \code{vignette("paralingam")} walks through a firs
 estimators are linear, and each is for one further need.\tabular{lll}{
    your data \tab use \tab guide \cr
    A table as it was measured \tab \code{\link[=additive_lingam]{additive_lingam()}} \tab \code{measured} \cr
-   Many thousands of variables \tab \code{\link[=sparse_lingam]{sparse_lingam()}} \tab \code{omics} \cr
+   Many thousands of variables, or hundreds with many parents \tab \code{\link[=sparse_lingam]{sparse_lingam()}} \tab \code{omics} \cr
    10 to 20 rows a variable or more, for DirectLiNGAM's answer \tab \code{\link[=paralingam]{paralingam()}} \tab \code{clinical} \cr
    Many rows, for a second opinion on that \tab \code{\link[=ica_lingam]{ica_lingam()}} \tab \code{edges} \cr
    Arms or sites that share an order \tab \code{\link[=multigroup_lingam]{multigroup_lingam()}} \tab \code{clinical} \cr

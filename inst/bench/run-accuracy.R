@@ -3,8 +3,8 @@
 # public-tables.R or experiment-cases.R, in place of those of accuracy.R.
 #
 # By default, every method whose package is installed. FILE keeps its rows for the others. The
-# public tables need PARALINGAM_TEST_DATA. Peers get at most 400 variables and `patience` seconds a
-# case, and are not tried on a case at least as large as one on which they ran out of time.
+# public tables need PARALINGAM_TEST_DATA. Each method has `patience` seconds a case. Peers get at
+# most 400 variables, and no case at least as large as one on which they ran out of time.
 
 folder <- dirname(sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE)))
 scripts <- normalizePath(file.path(folder, c("accuracy.R", "measured-tables.R", "public-tables.R",
@@ -42,8 +42,7 @@ for (method in methods) {
     shape <- shapes[[case]]
     if (is_peer && any(vapply(too_large, function(least) all(shape >= least), logical(1)))) next
     figures <- tryCatch(
-      callr::r(measure_alone, list(scripts, set, case, method),
-               timeout = if (is_peer) patience else Inf),
+      callr::r(measure_alone, list(scripts, set, case, method), timeout = patience),
       callr_timeout_error = function(error) {
         too_large <<- c(too_large, list(shape))
         NULL

@@ -41,7 +41,8 @@ seconds <- function(method, p) {
 
 writeLines(c(
   "The F1 of directed edges (1 is perfect) and the seconds. Ours have two threads, peers one, on",
-  paste0("this processor: ", sub(",.*", "", readLines("machine.txt")), ". A blank was not run."),
+  paste0("this processor: ", sub(",.*", "", readLines("machine.txt")),
+         ". A blank was too large, or took over two minutes."),
   "",
   gsub("  ", " ", paste("|", vapply(rows, paste, character(1), collapse = " | "), "|")),
   "",
