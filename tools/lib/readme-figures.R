@@ -36,7 +36,9 @@ rows <- c(list(heading, rep("---", 6)), do.call(Map, c(table_row, headlines)))
 
 timings <- read.csv("results.csv")
 seconds <- function(method, p) {
-  figure(timings$seconds[timings$part == "peers" & timings$method == method & timings$p == p], 2)
+  is_chosen <- timings$part == "peers" & timings$method == method & timings$p == p
+  if (sum(is_chosen) != 1) stop("results.csv has no time for ", method, " on ", p, " variables.")
+  figure(timings$seconds[is_chosen], 2)
 }
 
 writeLines(c(
